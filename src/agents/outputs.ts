@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { STORY_ACTIONS } from "../core/evidence.ts";
+import { PLANNED_KINDS, SIZES } from "../core/work.ts";
+
+// Descriptions live in the role prompts. These schemas travel with every request, so they stay bare.
+const texts = z.array(z.string());
+
+const finding = z.object({
+  severity: z.enum(["critical", "high", "medium", "low"]),
+  title: z.string(),
+  detail: z.string(),
+  file: z.string().optional(),
+  line: z.number().optional(),
+  /** The id of an earlier finding that is still not mended. */
+  repeats: z.string().optional(),
+});
+
+const spec = z.object({
+  size: z.enum(SIZES),
+  criteria: z.array(
+    z.object({
+      id: z.string(),
+      text: z.string(),
+      steps: texts.optional(),
+      priority: z.number().optional(),
+      category: z.string().optional(),
+    }),
+  ),
+  questions: z.array(z.object({ question: z.string(), default: z.string() })),
+  requirements: texts.optional(),
+  edgeCases: texts.optional(),
+  risks: texts.optional(),
+  kind: z.enum(PLANNED_KINDS).optional(),
+});
+
+const plan = z.object({
+  tasks: z.array(
+    z.object({
+      id: z.string(),
+      detail: z.string(),
+      depends: texts,
+      covers: texts,
+      kind: z.enum(PLANNED_KINDS).optional(),
+      paths: texts.optional(),
+    }),
+  ),
+  context: z.string().optional(),
+});
+
+const judgement = z.object({ ready: z.boolean(), feedback: z.string().optional() });
+
+const work = z.object({
+  outcome: z.enum(["done", "blocked"]),
+  summary: z.string(),
+  question: z.string().optional(),
+  testChanges: z.array(z.object({ test: z.string(), reason: z.string() })).optional(),
+  noRedReason: z.string().optional(),
+  proofs: z.array(z.object({ criterion: z.string(), test: z.string() })).optional(),
+});
+
+export const storySteps = z.array(
+  z.object({ action: z.enum(STORY_ACTIONS), target: z.string().optional(), value: z.string().optional() }),
+);
+
+const qa = z.object({
+  criteria: z.array(
+    z.object({
+      id: z.string(),
+      result: z.enum(["pass", "fail", "unverified"]),
+      evidence: z.string(),
+      command: z.string().optional(),
+      test: z.string().optional(),
+      story: storySteps.optional(),
+    }),
+  ),
+  findings: z.array(finding),
+});
+
+const review = z.object({
+  findings: z.array(finding),
+  lessons: texts.optional(),
+  acceptedExceptions: texts.optional(),
+});
+
+/** The kinds of output that a role can name in its frontmatter. */
+export const OUTPUTS = { spec, plan, judgement, work, qa, review };
+
+export type OutputKind = keyof typeof OUTPUTS;
+export type Output<Kind extends OutputKind> = z.infer<(typeof OUTPUTS)[Kind]>;

@@ -1,0 +1,16 @@
+/** Bad usage, input or set-up: something that the person can mend. The command line exits with 2. */
+export class UsageError extends Error {
+  override name = "UsageError";
+  /** What to type or change next. */
+  readonly hint: string | undefined;
+
+  constructor(message: string, hint?: string) {
+    super(message);
+    this.hint = hint;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof UsageError && error.hint) return `${error.message} ${error.hint}`;
+  return error instanceof Error ? error.message : String(error);
+}

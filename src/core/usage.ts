@@ -1,0 +1,21 @@
+export interface Tokens {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+
+export interface Usage extends Tokens {
+  /** Model requests. */
+  calls: number;
+  costUsd: number;
+  model?: string;
+  /** The address that was called, never with a key. */
+  endpoint?: string;
+  /** The model has no known price, so `costUsd` is 0 and its tokens count against the token cap. */
+  unpriced?: boolean;
+}
+
+export function totalTokens(tokens: Tokens): number {
+  return tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
+}

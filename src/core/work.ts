@@ -1,0 +1,72 @@
+// What is to be built, whichever source it came from.
+
+export const SIZES = ["micro", "small", "medium", "large"] as const;
+export type Size = (typeof SIZES)[number];
+
+export type ProjectKind = "web" | "cli" | "library";
+
+export interface Criterion {
+  id: string;
+  text: string;
+  /** How a person would test it. */
+  steps?: string[];
+  /** 1 is the most urgent. */
+  priority?: number;
+  category?: string;
+  /** Ids of criteria that must be built first. */
+  depends?: string[];
+  /** Ticked before the run, so it is not built again. */
+  imported?: boolean;
+  timeoutMinutes?: number;
+}
+
+/** `refactor`, `test` and `docs` need no failing test. `foundation` is reviewed before anything builds on it. */
+export const PLANNED_KINDS = ["feature", "refactor", "test", "docs", "foundation"] as const;
+export type TaskKind = (typeof PLANNED_KINDS)[number] | "fix";
+
+export interface Task {
+  id: string;
+  detail: string;
+  depends: string[];
+  /** Ids of criteria. */
+  covers: string[];
+  kind?: TaskKind;
+  /** Files and folders that it is expected to touch. */
+  paths?: string[];
+  /** 1 is the most urgent. */
+  priority?: number;
+  timeoutMinutes?: number;
+  /** Ticked before the run, so it is not built again. */
+  imported?: boolean;
+  /** Attempts that another tool used on it, and whether that tool gave up. */
+  attempts?: number;
+  failed?: boolean;
+}
+
+export interface Plan {
+  /** What every task's developer should know. */
+  context: string;
+  criteria: Criterion[];
+  tasks: Task[];
+}
+
+/** A piece of a prose spec, which the product role turns into criteria. */
+export interface Section {
+  title: string;
+  text: string;
+}
+
+export interface Question {
+  question: string;
+  default: string;
+}
+
+export type Severity = "critical" | "high" | "medium" | "low";
+
+export interface Finding {
+  severity: Severity;
+  title: string;
+  detail: string;
+  file?: string;
+  line?: number;
+}

@@ -1,0 +1,88 @@
+import type { Check } from "../../core/evidence.ts";
+
+/** Dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** Only the user's own config and flags can widen these. */
+export interface SandboxConfig {
+  enabled: boolean;
+  /** Beside the package registries. */
+  allowHosts: string[];
+  /** Ports on this machine's loopback, such as a local database. */
+  allowPorts: number[];
+  allowRead: string[];
+  allowWrite: string[];
+  denyRead: string[];
+  /** Names of variables to pass through from the user's environment. */
+  passEnv: string[];
+}
+
+export interface CommandsConfig {
+  /** Command prefixes, such as `terraform apply`, refused beside the built-in ones. */
+  deny: string[];
+  /** When set, only these command prefixes run. */
+  allow?: string[];
+}
+
+export interface AppConfig {
+  /** Detected when unset. */
+  start?: string;
+  /** For an app that ignores `PORT`. */
+  port?: number;
+  readyPath: string;
+  readySeconds: number;
+  /** The path of Chrome or Chromium; found when unset. */
+  browser?: string;
+}
+
+export interface Config {
+  model?: string;
+  /** By role. */
+  models: Record<string, string>;
+  /** For a task that failed twice in the same way. */
+  strongerModel?: string;
+  lanes: number;
+  budgetUsd: number;
+  sprintBudgetUsd?: number;
+  taskBudgetUsd?: number;
+  /** For each role that sets no cap of its own. */
+  roleBudgetUsd?: number;
+  /** For one agent session. */
+  sessionBudgetUsd?: number;
+  /** The run's cap on tokens of models that have no price. */
+  unpricedTokens: number;
+  prices: Record<string, Price>;
+  maxRounds: number;
+  maxAttempts: number;
+  maxTurns?: number;
+  maxSprints: number;
+  /** For one agent session. */
+  timeoutMinutes: number;
+  stallSeconds: number;
+  checkTimeoutSeconds: number;
+  /** Detected when unset. */
+  checks?: Check[];
+  /** Names of checks that a person excused, because they cannot run here. */
+  waive: string[];
+  /** Detected when unset. */
+  setup?: string[];
+  /** Ignored files that lanes need, as paths or globs. They are never committed. */
+  copy: string[];
+  /** Set for every sandboxed command. */
+  env: Record<string, string>;
+  review: { batchTasks: number; batchLines: number; sensitivePaths: string[] };
+  app: AppConfig;
+  sandbox: SandboxConfig;
+  commands: CommandsConfig;
+  /** Only from the user's own config. */
+  notify: { desktop: boolean; webhook?: string; command?: string };
+  /** Only from the user's own config: MCP servers in Claude Code's format, given to developers and QA. */
+  mcpServers: Record<string, Record<string, unknown>>;
+  /** Settings that were ignored, and why. */
+  warnings: string[];
+}

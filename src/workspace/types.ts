@@ -1,0 +1,65 @@
+export interface ExecOptions {
+  /** Relative to the place's folder. */
+  cwd?: string;
+  env?: Record<string, string>;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+}
+
+export interface ExecResult {
+  /** Undefined when a signal or the deadline ended it. */
+  exitCode: number | undefined;
+  timedOut: boolean;
+  durationMs: number;
+  /** Each is bounded: the start and the end are kept. A tool's machine format goes to a file in `tmp` instead. */
+  stdout: string;
+  stderr: string;
+  /** Hosts that the sandbox refused while it ran. */
+  refusedHosts: string[];
+}
+
+/** A long-lived process in a sandbox. */
+export interface Resident {
+  stdin: NodeJS.WritableStream;
+  stdout: NodeJS.ReadableStream;
+  stderr: NodeJS.ReadableStream;
+  exited: Promise<void>;
+  /** Ends it, and all that it started. */
+  stop(): Promise<void>;
+}
+
+/** What holds an agent in: its shell runs in the sandbox, and its file tools obey the same limits. */
+export interface Confinement {
+  /** An executable that runs its one argument as a bash command, in the sandbox, from the caller's working folder. */
+  shell: string;
+  /** Each gives a hint for the agent when it refuses, and undefined when it allows. Links are resolved. */
+  refuseRead(path: string): string | undefined;
+  refuseWrite(path: string): string | undefined;
+  refuseCommand(command: string): string | undefined;
+}
+
+/** A folder in which commands run sandboxed, with a clean environment, `CI=true` and no standard input. */
+export interface Place {
+  dir: string;
+  /** Scratch space outside `dir`, at the same path inside and outside the sandbox. It is the commands' `TMPDIR`. */
+  tmp: string;
+  /** The commands' `PORT`. */
+  port: number;
+  /** False where sandboxes share the machine's ports (macOS, `--no-sandbox`). */
+  ownNetwork: boolean;
+  /** Rejects only when `signal` aborts. No process outlives it. */
+  exec(command: string, options?: ExecOptions): Promise<ExecResult>;
+  /** `browser` grants what Chromium needs to start. */
+  start(command: string, options?: { browser?: boolean; env?: Record<string, string> }): Promise<Resident>;
+  confine(): Promise<Confinement>;
+}
+
+export interface FileChange {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** Lines added and removed; 0 for a binary file. */
+  lines: number;
+}
+
+/** Lends a clean, set-up checkout of a commit, in which no agent has worked. Limited by cores. */
+export type WithCheckout = <T>(commit: string, use: (place: Place) => Promise<T>) => Promise<T>;
