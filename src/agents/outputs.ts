@@ -82,8 +82,10 @@ const review = z.object({
   acceptedExceptions: texts.optional(),
 });
 
+const advice = z.object({ advice: z.string() });
+
 /** The kinds of output that a role can name in its frontmatter. */
-export const OUTPUTS = { spec, plan, judgement, work, qa, review };
+export const OUTPUTS = { spec, plan, judgement, work, qa, review, advice };
 
 export type OutputKind = keyof typeof OUTPUTS;
 export type Output<Kind extends OutputKind> = z.infer<(typeof OUTPUTS)[Kind]>;

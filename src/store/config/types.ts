@@ -86,3 +86,10 @@ export interface Config {
   /** Settings that were ignored, and why. */
   warnings: string[];
 }
+
+/** What one file, or the flags, say. A setting that is undefined stays as it was. */
+export type ConfigOverrides = {
+  [Key in keyof Config]?: Key extends "review" | "app" | "sandbox" | "commands" | "notify"
+    ? Partial<Config[Key]>
+    : Config[Key];
+};

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { readForeign } from "./foreign.ts";
+import type { Layer, Warn } from "./layer.ts";
+import { problemsIn } from "./problems.ts";
+import { settingsSchema } from "./schema.ts";
+
+// The rest of the file is Claude Code's own business: hooks, plugins and allow rules are never loaded.
+const claudeSettings = z.object({
+  env: settingsSchema.shape.env,
+  permissions: z.object({ deny: z.array(z.string()).optional() }).optional(),
+});
+
+/** Takes the deny rules and the environment from a project's `.claude/settings.json`. */
+export function readClaudeSettings(path: string, warn: Warn): Layer | undefined {
+  const file = readForeign(path, warn);
+  if (!file) return undefined;
+  const usable = { ...file.data };
+  for (const problem of problemsIn(file.data, claudeSettings)) {
+    warn(`${file.where(problem.path)}: ${problem.message} "${problem.path[0]}" is ignored.`);
+    delete usable[String(problem.path[0])];
+  }
+  const { env, permissions } = claudeSettings.parse(usable);
+  const deny: string[] = [];
+  const denyRead: string[] = [];
+  for (const [index, rule] of (permissions?.deny ?? []).entries()) {
+    const [, tool, pattern = ""] = /^(Bash|Read|Edit|Write)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+    const prefix = pattern.replace(/:?\*$/, "").trim();
+    if (tool === "Bash" && prefix && !prefix.includes("*")) deny.push(prefix);
+    else if (tool === "Read" && pattern) denyRead.push(readRulePath(pattern));
+    else if (tool) {
+      const where = file.where(["permissions", "deny", index]);
+      warn(`${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix) and Read(path) rules carry over.`);
+    }
+  }
+  return { settings: { env, commands: { deny }, sandbox: { deny_read: denyRead } }, where: file.where };
+}
+
+/** In a rule, `//` starts an absolute path, and `/` or `./` one in the project. */
+function readRulePath(pattern: string): string {
+  const path = pattern.startsWith("//") ? pattern.slice(1) : pattern.replace(/^\.?\//, "");
+  return path.replace(/(?<=.)\/\*\*$/, "");
+}
