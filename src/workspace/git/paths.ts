@@ -1,0 +1,35 @@
+import { posix } from "node:path";
+
+export const LOCKFILES = [
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "bun.lock",
+  "bun.lockb",
+  "uv.lock",
+  "poetry.lock",
+  "Cargo.lock",
+  "go.sum",
+];
+
+/** Whether it is a lockfile that Slipway can regenerate. */
+export function isLockfile(path: string): boolean {
+  return LOCKFILES.includes(posix.basename(path));
+}
+
+/** Matches the listed files, and all that is in the listed folders. */
+export function within(paths: Iterable<string>): (path: string) => boolean {
+  const roots = new Set([...paths].map((path) => path.replace(/\/$/, "")));
+  return (path) => roots.has(path) || ancestors(path).some((folder) => roots.has(folder));
+}
+
+/** `a/b/c` gives `a` and `a/b`. */
+export function ancestors(path: string): string[] {
+  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+}
+
+/** A few names, for a message. */
+export function nameSome(paths: string[]): string {
+  return paths.slice(0, 10).join(", ") + (paths.length > 10 ? ` and ${paths.length - 10} more` : "");
+}

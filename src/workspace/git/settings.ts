@@ -1,0 +1,43 @@
+import { fields } from "./run.ts";
+
+/** What the user's git config means for the engine. */
+export interface Settings {
+  identity: { name: string; email: string };
+  signs: boolean;
+  hasLfs: boolean;
+  /** Filters that lanes do without. */
+  skippedFilters: string[];
+  /** For every command. */
+  overrides: Record<string, string>;
+}
+
+/** Any other filter may run a script from the work tree, which in a lane is an agent's. */
+const TRUSTED_FILTERS = ["lfs", "git-crypt"];
+
+/** Reads the output of `git config --list -z`. */
+export function readSettings(listing: Buffer): Settings {
+  const config = new Map(
+    fields(listing).map((entry) => {
+      const [key = "", value = "true"] = entry.split("\n");
+      return [key, value];
+    }),
+  );
+  const named = (pattern: RegExp) => [...new Set([...config.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []))];
+  const filters = named(/^filter\.(.+)\.(?:clean|smudge|process)$/);
+  const identity = {
+    name: config.get("user.name") || "Slipway",
+    email: config.get("user.email") || process.env.EMAIL || "slipway@localhost",
+  };
+  const overrides: Record<string, string> = { "user.name": identity.name, "user.email": identity.email };
+  // A merge driver would run in the user's checkout, on what agents wrote.
+  for (const driver of named(/^merge\.(.+)\.driver$/)) {
+    overrides[`merge.${driver}.driver`] = "git merge-file -L landed -L base -L yours %A %O %B";
+  }
+  return {
+    identity,
+    signs: /^(true|yes|on|1)$/i.test(config.get("commit.gpgsign") ?? ""),
+    hasLfs: filters.includes("lfs"),
+    skippedFilters: filters.filter((name) => !TRUSTED_FILTERS.includes(name)),
+    overrides,
+  };
+}
