@@ -1,0 +1,233 @@
+import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
+import type { Role } from "./role.ts";
+import type { ReviewRange, Step } from "./steps.ts";
+import type { Usage } from "./usage.ts";
+import type { Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
+
+export const JOURNAL_VERSION = 1;
+
+export interface Source {
+  /** What the run is known by: the request's text, or the file's path. */
+  key: string;
+  title: string;
+  /** Of the file, when it was last taken in. */
+  hash?: string;
+  /** The file that receives progress marks: relative to the root when it is inside it. */
+  backlog?: {
+    path: string;
+    /** `branch`: marked on the run branch. `checkout`: untracked, so marked at `close`. */
+    lives: "branch" | "checkout";
+    /** A `feature_list.json` that grows with the run's criteria. */
+    generated?: boolean;
+  };
+}
+
+/** Fixed when the run starts. */
+export interface Charter {
+  run: string;
+  source: Source;
+  base: string;
+  /** The person's branch, which `close` moves. Absent on a detached HEAD. */
+  target?: string;
+  /** The repository held no code. */
+  fresh: boolean;
+  projectKind: ProjectKind;
+  roles: Record<string, Role>;
+  guidance: string;
+  /** Set by the person, so never raised. */
+  size?: Size;
+  full?: boolean;
+}
+
+export interface Limits {
+  lanes: number;
+  budgetUsd: number;
+  sprintBudgetUsd?: number;
+  taskBudgetUsd?: number;
+  roleBudgetUsd?: number;
+  unpricedTokens: number;
+  maxRounds: number;
+  maxAttempts: number;
+  /** Developer sessions in this sitting. */
+  maxSessions?: number;
+  batchTasks: number;
+  batchLines: number;
+  /** Who answers questions and approves plans: `--yes`, a person who is there, or nobody. */
+  answers: "defaults" | "person" | "nobody";
+  sandbox: boolean;
+}
+
+/** Flags that hold for the rest of the run. */
+export interface Choices {
+  model?: string;
+  lanes?: number;
+  budgetUsd?: number;
+  sprintBudgetUsd?: number;
+  maxRounds?: number;
+  maxAttempts?: number;
+  timeoutMinutes?: number;
+}
+
+/** Work on its way to a plan. It enters as late as what it holds allows. */
+export interface NewWork extends Plan {
+  request?: string;
+  sections: Section[];
+  /** How many criteria to make of the sections. */
+  features?: number;
+  approved?: boolean;
+  /** It takes the place of every task that has not landed. */
+  replaces?: boolean;
+}
+
+export interface Spec {
+  size: Size;
+  criteria: Criterion[];
+  questions: Question[];
+  requirements?: string[];
+  edgeCases?: string[];
+  risks?: string[];
+  kind?: Task["kind"];
+}
+
+export interface Submission {
+  base: string;
+  work: string;
+  files: string[];
+  summary: string;
+  testChanges: Array<{ test: string; reason: string }>;
+  noRedReason?: string;
+  proofs: Array<{ criterion: string; test: string }>;
+}
+
+/** One commit on the run branch, or on its way there. */
+export interface Change {
+  commit: string;
+  /** Empty when there was nothing to change. */
+  files: string[];
+  lines: number;
+  /** Sensitive paths, and manifests whose dependencies changed. */
+  sensitive: string[];
+  newDependencies: string[];
+}
+
+export interface TaskEvidence {
+  /** Tests that failed without the change and pass with it. */
+  redTests: string[];
+  /** By criterion: what the engine ran for it. */
+  proved: Record<string, string>;
+  exceptions: Exception[];
+  changedTests: string[];
+  notes: string[];
+}
+
+export interface Proof {
+  by: "test" | "story" | "command";
+  /** The test's name, the story's id, or the command. */
+  what: string;
+  commit: string;
+}
+
+export interface CriterionReport {
+  id: string;
+  result: "pass" | "fail" | "unverified";
+  evidence: string;
+  proof?: Proof;
+  story?: Story;
+  screenshots?: string[];
+  /** Console errors and failed requests seen in the replay. */
+  notes?: string[];
+}
+
+export interface ReportedFinding extends Finding {
+  repeats?: string;
+  /** It is about code that this reviewer had passed. */
+  onPassedCode?: boolean;
+}
+
+export interface Quote {
+  payer: string;
+  model?: string;
+  notional: boolean;
+}
+
+export type Verdict = "approved" | "rejected" | "failed";
+
+export type Happening =
+  | { type: "run.started"; version: number; charter: Charter }
+  | { type: "sitting.started"; limits: Limits; choices: Choices }
+  | { type: "run.paused"; reasons: string[]; next: string; interrupted?: boolean }
+  | { type: "run.finished"; status: Verdict; reasons: string[] }
+  | { type: "run.closed"; commit: string; partial: boolean }
+  | { type: "run.discarded" }
+  | { type: "note"; text: string }
+  | { type: "step.started"; step: Step }
+  /** `cut`: it was stopped before it had a result, so its session can go on later. */
+  | { type: "step.ended"; key: string; cut?: boolean }
+  | { type: "step.failed"; key: string; reason: string }
+  /** Nothing more can start until a person has mended this. */
+  | { type: "run.held"; reason: string }
+  | { type: "session.opened"; key: string; id: string }
+  | { type: "activity"; key: string; text: string }
+  | { type: "spent"; key: string; role: string; task?: string; usage: Usage }
+  | { type: "cost.quoted"; quote: Quote; budgetUsd: number; estimateUsd: [number, number] }
+  | { type: "cap.raised"; budgetUsd: number }
+  | { type: "throttled"; until: number; reason: string }
+  | { type: "baseline.taken"; checks: Check[]; summaries: CheckSummary[]; stories: Story[] }
+  | { type: "checks.added"; checks: Check[] }
+  | { type: "work.added"; work: NewWork; source?: Source }
+  | { type: "spec.written"; spec: Spec }
+  | { type: "section.expanded"; section: number; of: number; criteria: Criterion[] }
+  | { type: "questions.answered"; answers: string[] }
+  | { type: "spec.reviewed"; findings: Finding[] }
+  | { type: "design.written"; advice: string }
+  | { type: "plan.drafted"; tasks: Task[]; context?: string }
+  | { type: "plan.critiqued"; findings: Finding[] }
+  | { type: "plan.judged"; ready: boolean; feedback: string }
+  | { type: "plan.shown"; hash: string }
+  | { type: "plan.edited"; plan: Plan; approved: boolean; hash: string }
+  | { type: "plan.refused"; feedback: string }
+  | { type: "plan.approved"; hash?: string }
+  | { type: "task.submitted"; task: string; submission: Submission }
+  | { type: "task.parked"; task: string; question: string }
+  | { type: "task.told"; task: string; text: string }
+  | { type: "task.returned"; task: string; report: string; fingerprint: string; summaries?: CheckSummary[] }
+  | { type: "task.excepted"; task: string; exceptions: Exception[] }
+  | { type: "exceptions.accepted"; task: string }
+  | { type: "task.skipped"; task: string }
+  | { type: "retry.ordered"; task?: string }
+  | { type: "person.left"; key: string }
+  | {
+      type: "queue.merged";
+      onto: string;
+      entries: Array<Change & { task: string }>;
+      conflicts: Array<{ task: string; paths: string[] }>;
+    }
+  | { type: "batch.split"; tasks: string[] }
+  | {
+      type: "batch.landed";
+      commit: string;
+      tasks: string[];
+      summaries: CheckSummary[];
+      evidence: Record<string, TaskEvidence>;
+      staleStories: string[];
+    }
+  | { type: "branch.moved"; change: Change; rewritten: boolean }
+  | { type: "tip.failed"; commit: string; report: string; stories?: string[] }
+  | ({
+      type: "review.finished";
+      /** Those that QA was asked for, whether or not it answered. */
+      criteria: CriterionReport[];
+      /** Ids of the findings whose fixes it was shown. */
+      lookedAt: string[];
+      findings: ReportedFinding[];
+      lessons: string[];
+    } & ReviewRange)
+  | { type: "fix.assigned"; task: Task; findings: string[] }
+  | { type: "proofs.lapsed"; criteria: Array<{ id: string; evidence: string }> }
+  /** Every story passed at `tip`. `commit` is the engine's own child of it, with marks and stories. */
+  | { type: "run.sealed"; tip: string; commit: string; stories?: CheckSummary };
+
+/** `at` is in epoch milliseconds. */
+export type Event = Happening & { at: number };
+
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;

@@ -1,0 +1,95 @@
+import type { Event, EventOf } from "./events.ts";
+import { findingHandlers } from "./findings.ts";
+import { intakeHandlers } from "./intake.ts";
+import { queueHandlers } from "./queue.ts";
+import { reviewHandlers } from "./review.ts";
+import { sittingHandlers } from "./sitting.ts";
+import type { Handlers, RunState } from "./state.ts";
+import { emptyStatusIndex } from "./task-index.ts";
+import { taskHandlers } from "./tasks.ts";
+
+const handlers: Handlers = {
+  ...sittingHandlers,
+  ...intakeHandlers,
+  ...taskHandlers,
+  ...queueHandlers,
+  ...reviewHandlers,
+  ...findingHandlers,
+};
+
+export function fold(events: Iterable<Event>): RunState {
+  let state: RunState | undefined;
+  for (const event of events) {
+    if (state) advance(state, event);
+    else if (event.type === "run.started") state = initialState(event);
+    else break;
+  }
+  if (!state) throw new Error("A journal begins with run.started.");
+  return state;
+}
+
+/** One more turn of the fold, in place: copying the state for each event would make long runs quadratic. */
+export function advance(state: RunState, event: Event): void {
+  state.updatedAt = event.at;
+  (handlers[event.type] as ((state: RunState, event: Event) => void) | undefined)?.(state, event);
+}
+
+function initialState({ charter, at }: EventOf<"run.started">): RunState {
+  return {
+    charter,
+    source: charter.source,
+    status: "running",
+    reasons: [],
+    startedAt: at,
+    updatedAt: at,
+    // Nothing can start before a sitting gives its limits.
+    limits: {
+      lanes: 0,
+      budgetUsd: 0,
+      unpricedTokens: 0,
+      maxRounds: 0,
+      maxAttempts: 0,
+      batchTasks: 1,
+      batchLines: 1,
+      answers: "nobody",
+      sandbox: true,
+    },
+    choices: {},
+    unsandboxed: false,
+    size: charter.size ?? "micro",
+    context: "",
+    spec: { requirements: [], edgeCases: [], risks: [] },
+    intakes: [],
+    tasks: new Map(),
+    criteria: new Map(),
+    findings: new Map(),
+    ready: [],
+    byStatus: emptyStatusIndex(),
+    foundations: [],
+    unsettled: new Set(),
+    recheck: new Set(),
+    checks: [],
+    summaries: [],
+    stories: new Map(),
+    staleStories: new Set(),
+    tip: charter.base,
+    green: charter.base,
+    tipIsRed: false,
+    history: [],
+    queue: [],
+    suspects: 0,
+    streak: 0,
+    recentConflicts: 0,
+    sensitive: false,
+    cursors: new Map(),
+    earlyReviews: [],
+    sealed: true,
+    running: new Map(),
+    sessions: new Map(),
+    failures: new Map(),
+    left: new Set(),
+    lastAgentStart: 0,
+    developerSessions: 0,
+    spend: { usd: 0, sprintUsd: 0, byRole: new Map(), tokens: 0, unpricedTokens: 0 },
+  };
+}

@@ -1,0 +1,32 @@
+import type { Obstacle } from "./caps.ts";
+import { bringsNothing } from "./route.ts";
+import type { RunState } from "./state.ts";
+import { keyOf, type Step } from "./steps.ts";
+
+/** Set when the step needs a person's word, and there is nobody to give it now. */
+export function waitsForPerson(state: RunState, step: Step): Obstacle | undefined {
+  if (step.kind !== "ask" && step.kind !== "approve" && step.kind !== "ask-task") return undefined;
+  const { answers } = state.limits;
+  if (answers === "person" && !state.left.has(keyOf(step))) return undefined;
+  // A developer's question has no default for --yes to take.
+  if (step.kind === "ask-task") {
+    return {
+      reason: `Task ${step.task} needs a person: ${state.tasks.get(step.task)?.reason}`,
+      next: `slipway resume --task ${shellWord(step.task)} --answer "…"`,
+    };
+  }
+  const intake = state.intakes[0];
+  if (answers === "defaults" || !intake) return undefined;
+  if (step.kind === "ask") {
+    const questions = intake.questions.map((open) => `${open.question} [${open.default}]`).join(" ");
+    const reason = `Open questions, with their defaults: ${questions} Give --answer once for each, or take the defaults.`;
+    return { reason, next: "slipway resume --yes" };
+  }
+  if (intake.approved || bringsNothing(state, intake)) return undefined;
+  const reason = `The plan waits for approval. Read or edit it in .slipway/runs/${state.charter.run}/plan.md.`;
+  return { reason, next: "slipway resume --yes" };
+}
+
+function shellWord(text: string): string {
+  return /^\w[\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
