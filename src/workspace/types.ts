@@ -4,6 +4,8 @@ export interface ExecOptions {
   env?: Record<string, string>;
   timeoutSeconds?: number;
   signal?: AbortSignal;
+  /** Lends the credentials in the user's own npm and pip settings, for an install. */
+  setup?: boolean;
 }
 
 export interface ExecResult {
@@ -32,6 +34,8 @@ export interface Resident {
 export interface Confinement {
   /** An executable that runs its one argument as a bash command, in the sandbox, from the caller's working folder. */
   shell: string;
+  /** Writable inside and outside the sandbox, for the runtime's own temporary files. */
+  tmp: string;
   /** Each gives a hint for the agent when it refuses, and undefined when it allows. Links are resolved. */
   refuseRead(path: string): string | undefined;
   refuseWrite(path: string): string | undefined;

@@ -1,0 +1,35 @@
+import type { Confinement } from "../types.ts";
+import { expandHome, from, isWithin, realPath } from "./paths.ts";
+import { accessTo, isVisible, type Rule } from "./rules.ts";
+
+/** File tools run outside the sandbox, where these show the runtime's own environment and descriptors. */
+const KERNEL_FOLDERS = ["/proc", "/dev"];
+
+export function fileGuards(
+  rules: Rule[],
+  place: { dir: string; tmp: string; userHome: string; editable: boolean },
+): Pick<Confinement, "refuseRead" | "refuseWrite"> {
+  const { dir, tmp } = place;
+  const locate = (path: string): string => realPath(from(dir, expandHome(path, place.userHome)));
+  const advice = `Work in ${dir}, and keep scratch files in ${tmp}.`;
+  return {
+    refuseRead(path) {
+      const real = locate(path);
+      if (KERNEL_FOLDERS.some((folder) => isWithin(real, folder)) || !isVisible(accessTo(real, rules))) {
+        return `${path} is private, and cannot be read from here. ${advice}`;
+      }
+      // A search of a folder reads all that is under it.
+      const holdsPrivate = rules.some((rule) => !isVisible(rule.access) && isWithin(rule.path, real));
+      if (holdsPrivate && !isWithin(real, dir)) return `${path} holds private files. Name a narrower path. ${advice}`;
+      return undefined;
+    },
+    refuseWrite(path) {
+      if (!place.editable) return "This role does not change files. Describe what should change in your answer.";
+      const real = locate(path);
+      if (isWithin(real, dir) && real.slice(dir.length).toLowerCase().split("/").includes(".git")) {
+        return "Git's own files are read-only. Edit the project's files; the engine commits them.";
+      }
+      return accessTo(real, rules) === "write" ? undefined : `${path} cannot be written from here. ${advice}`;
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Owned, spawnOwned } from "../processes.ts";
+import type { Place } from "../types.ts";
+import type { Control } from "./control.ts";
+import { placeEnv, setupEnv } from "./environment.ts";
+import { runToEnd } from "./exec.ts";
+import { fileGuards } from "./guards.ts";
+import { linuxLauncher } from "./linux.ts";
+import { macosLauncher } from "./macos.ts";
+import { freePort, type Network, openNetwork, proxyEnv } from "./network.ts";
+import { realPath } from "./paths.ts";
+import type { PlaceOptions, Policy } from "./policy.ts";
+import { type Rule, rulesFor, settle } from "./rules.ts";
+import { agentShellScript, jobScript, RUN_JOB } from "./scripts.ts";
+import { homeOf, pick } from "./user.ts";
+
+type Mode = "plain" | "setup" | "browser";
+
+/** Chromium makes a socket some 45 bytes below TMPDIR, and a socket's path has at most 107. */
+const BROWSER_TMPDIR_BYTES = 60;
+
+export async function openPlace(policy: Policy, control: Control, options: PlaceOptions): Promise<Place> {
+  const { config, registries, user } = policy;
+  for (const folder of [options.tmp, options.cache]) mkdirSync(folder, { recursive: true });
+  const [dir, tmp, cache] = [realPath(options.dir), realPath(options.tmp), realPath(options.cache)];
+  const ownNetwork = config.sandbox.enabled && process.platform === "linux";
+  // Set-up's jobs hold registry credentials, so they have a folder that other commands cannot see.
+  const [folder, setupFolder] = [control.newFolder(), control.newFolder()];
+  const network = config.sandbox.enabled ? await connect(policy, control, ownNetwork ? folder : undefined) : undefined;
+  const port = await freePort();
+  const env = {
+    ...placeEnv({ tmp, cache, port }),
+    ...policy.env,
+    ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
+    ...config.env,
+  };
+  const rules = settle([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
+  const setupRules = settle([...rules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
+  const launchers: Record<Mode, string> = {
+    plain: save(folder, await launcher(policy, rules, network, false)),
+    setup: save(setupFolder, await launcher(policy, setupRules, network, false)),
+    browser: save(folder, await launcher(policy, rules, network, true)),
+  };
+  const modeEnv: Record<Mode, Record<string, string>> = {
+    plain: {},
+    setup: { ...registries.setupEnv, ...setupEnv(tmp) },
+    browser: ownNetwork && Buffer.byteLength(tmp) > BROWSER_TMPDIR_BYTES ? { TMPDIR: "/tmp" } : {},
+  };
+
+  function launch(mode: Mode, text: string, extra: { cwd?: string; env?: Record<string, string> }): Owned {
+    control.assertOpen();
+    const script = jobScript({ ...env, ...modeEnv[mode], ...extra.env }, { text, cwd: resolve(dir, extra.cwd ?? "") });
+    const job = save(mode === "setup" ? setupFolder : folder, script);
+    const owned = spawnOwned("/bin/bash", ["--norc", launchers[mode], job], { cwd: "/", env: {} });
+    const forget = control.onClose(owned.stop);
+    void owned.exited.then(() => {
+      forget();
+      rmSync(job, { force: true });
+    });
+    return owned;
+  }
+
+  const shell = save(folder, agentShellScript(launchers.plain, save(folder, jobScript(env)), control.lifeline));
+  return {
+    dir,
+    tmp,
+    port,
+    ownNetwork,
+    async exec(command, settings = {}) {
+      settings.signal?.throwIfAborted();
+      return runToEnd(launch(settings.setup ? "setup" : "plain", command, settings), settings, network);
+    },
+    async start(command, settings = {}) {
+      const { child, exited, stop } = launch(settings.browser ? "browser" : "plain", command, settings);
+      return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited: exited.then(() => {}), stop };
+    },
+    async confine() {
+      const { refuseCommand } = await import("../../agents/command-policy.ts");
+      return {
+        shell,
+        tmp,
+        ...fileGuards(rules, { dir, tmp, userHome: homeOf(user), editable: options.access === "write" }),
+        refuseCommand: (command) => refuseCommand(command, config.commands),
+      };
+    },
+  };
+}
+
+async function connect({ config, registries, user }: Policy, control: Control, folder?: string): Promise<Network> {
+  const hosts = [...registries.hosts, ...config.sandbox.allowHosts];
+  const network = await openNetwork({
+    hosts,
+    ports: [...registries.ports, ...config.sandbox.allowPorts],
+    user,
+    folder,
+  });
+  control.onClose(network.close);
+  return network;
+}
+
+async function launcher(
+  policy: Policy,
+  rules: Rule[],
+  network: Network | undefined,
+  browser: boolean,
+): Promise<string> {
+  if (!network) return `exec ${RUN_JOB}\n`;
+  if (process.platform === "darwin") return macosLauncher(rules, network.proxyPort, browser);
+  return linuxLauncher(rules, network.bridges, policy.path);
+}
+
+function save(folder: string, script: string): string {
+  const file = join(folder, `${randomUUID()}.sh`);
+  writeFileSync(file, script, { mode: 0o700 });
+  return file;
+}

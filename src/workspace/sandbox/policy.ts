@@ -1,0 +1,89 @@
+import { mkdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Config } from "../../store/config/types.ts";
+import { hideGitCredentials } from "./git-config.ts";
+import { linuxRules } from "./linux.ts";
+import { expandHome, from, isWithin, realPath } from "./paths.ts";
+import { privatePaths } from "./private-paths.ts";
+import { findRegistries, type Registries } from "./registries.ts";
+import { type Rule, rulesFor, settle } from "./rules.ts";
+import { findToolchains } from "./toolchains.ts";
+import { homeOf, pick, type UserEnv } from "./user.ts";
+
+export interface SandboxOptions {
+  config: Pick<Config, "sandbox" | "commands" | "env">;
+  checkout: string;
+  /** Git's common folder. */
+  gitDir: string;
+  /** This repository's folder under `stateHome()`, which holds all of its lanes. */
+  home: string;
+  /** More files to hide. */
+  secrets?: string[];
+  /** The user's environment. */
+  env?: UserEnv;
+}
+
+export interface PlaceOptions {
+  dir: string;
+  tmp: string;
+  /** In a `scratch` place the shell can write, and file tools cannot. */
+  access: "write" | "scratch" | "read";
+  /** The commands' HOME, with the package caches. */
+  cache: string;
+}
+
+/** What holds for every place of one sandbox. */
+export interface Policy {
+  config: SandboxOptions["config"];
+  user: UserEnv;
+  /** Where the launcher finds its programs. */
+  path: string;
+  env: Record<string, string>;
+  registries: Registries;
+  rules(place: PlaceOptions): Rule[];
+}
+
+/** `control` is the sandbox's own folder, of which commands see only the parts that are theirs. */
+export function makePolicy(options: SandboxOptions, control: string): Policy {
+  const { config, env: user = process.env } = options;
+  const checkout = realPath(options.checkout);
+  const gitDir = realPath(options.gitDir);
+  const shared = join(control, "shared");
+  mkdirSync(shared);
+  const toolchains = findToolchains(user, checkout);
+  const registries = findRegistries(user, shared);
+  const locate = (paths: string[], base: string): string[] =>
+    paths.map((path) => from(base, expandHome(path, homeOf(user))));
+  // When the checkout is itself a linked worktree, the main one is the user's too.
+  const checkouts = basename(gitDir) === ".git" ? [checkout, dirname(gitDir)] : [checkout];
+  const system = process.platform === "linux" ? linuxRules() : [];
+  const common = [
+    ...rulesFor("read", [...toolchains.paths, gitDir, shared]),
+    ...system,
+    ...rulesFor("hidden", [...checkouts, options.home, control, ...privatePaths(user), ...registries.setupFiles]),
+    ...hideGitCredentials(gitDir, shared),
+    ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
+    ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),
+  ];
+  return {
+    config,
+    user,
+    path: toolchains.env.PATH ?? "",
+    env: { ...toolchains.env, ...registries.env, ...pick(user, (name) => config.sandbox.passEnv.includes(name)) },
+    registries,
+    rules({ dir, tmp, cache, access }) {
+      const denied = rulesFor("hidden", [
+        ...locate([...(options.secrets ?? []), ...config.sandbox.denyRead], checkout),
+        ...locate(config.sandbox.denyRead, dir),
+      ]);
+      const isDenied = (rule: Rule): boolean => denied.some(({ path }) => isWithin(rule.path, path));
+      return settle([
+        ...common.filter((rule) => rule.access !== "read" || !(isDenied(rule) || isWithin(rule.path, dir))),
+        ...rulesFor("read", [gitDir, shared, dir]),
+        ...rulesFor("write", access === "read" ? [tmp, cache] : [dir, tmp, cache]),
+        { path: join(dir, ".git"), access: "read" },
+        ...denied,
+      ]);
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { configHome } from "../../store/home.ts";
+import { words } from "./private-paths.ts";
+import { homeOf, pick, readSettings, type UserEnv, withoutUrlCredentials } from "./user.ts";
+
+const PUBLIC_HOSTS = words(`
+  registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com npm.jsr.io pypi.org files.pythonhosted.org
+  crates.io index.crates.io static.crates.io proxy.golang.org sum.golang.org`);
+
+const ADDRESS_VARIABLE =
+  /^(npm_config_registry|yarn_registry|yarn_npm_registry_server|corepack_npm_registry|goproxy|(pip|uv)_(extra_)?index_url|uv_(default_)?index|pip_find_links)$/i;
+const NPM_ADDRESS = /^[ \t]*(@[^:\s]+:)?registry[ \t]*=.*/gm;
+const NPM_HARMLESS = /^[ \t]*(cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
+const PIP_ADDRESS = /^((extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:].*(\r?\n[ \t]+\S.*)*/gm;
+
+export interface Registries {
+  /** As `host` or `host:port`. */
+  hosts: string[];
+  /** Of registries on this machine's loopback. */
+  ports: number[];
+  /** The user's registry settings without their credentials. */
+  env: Record<string, string>;
+  /** The same with credentials, for set-up alone. */
+  setupEnv: Record<string, string>;
+  setupFiles: string[];
+}
+
+/** Reads the user's own npm and pip settings, and leaves copies without credentials in `folder`. */
+export function findRegistries(user: UserEnv, folder: string): Registries {
+  const home = homeOf(user);
+  const npmFile = user.NPM_CONFIG_USERCONFIG || user.npm_config_userconfig || join(home, ".npmrc");
+  const pipFolders = [join(configHome(user), "pip"), join(home, "Library/Application Support/pip"), join(home, ".pip")];
+  const pipFile = user.PIP_CONFIG_FILE || pipFolders.map((path) => join(path, "pip.conf")).find(existsSync);
+  const npm = readSettings(npmFile);
+  const pip = pipFile ? readSettings(pipFile) : "";
+  const variables = pick(user, (name) => ADDRESS_VARIABLE.test(name));
+  const npmAddresses = npm.match(NPM_ADDRESS) ?? [];
+  const pipAddresses = `${readSettings("/etc/pip.conf")}\n${pip}`.match(PIP_ADDRESS) ?? [];
+
+  const urls = [...npmAddresses, ...pipAddresses, ...Object.values(variables)]
+    .flatMap((setting) => setting.match(/https?:\/\/[^\s,|"']+/g) ?? [])
+    .flatMap((address) => URL.parse(address) ?? []);
+  const isLocal = (url: URL): boolean => ["localhost", "127.0.0.1"].includes(url.hostname);
+  const copy = (name: string, text: string): string => {
+    writeFileSync(join(folder, name), withoutUrlCredentials(text));
+    return join(folder, name);
+  };
+  return {
+    hosts: [...PUBLIC_HOSTS, ...urls.filter((url) => !isLocal(url)).map((url) => url.host)],
+    ports: urls.filter((url) => isLocal(url) && url.port).map((url) => Number(url.port)),
+    env: {
+      ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, withoutUrlCredentials(value)])),
+      NPM_CONFIG_USERCONFIG: copy("npmrc", [...npmAddresses, ...(npm.match(NPM_HARMLESS) ?? [])].join("\n")),
+      ...(pip && { PIP_CONFIG_FILE: copy("pip.conf", pip) }),
+    },
+    setupEnv: {
+      ...pick(user, (name) => npm.includes(`\${${name}}`)),
+      ...variables,
+      ...(npm && { NPM_CONFIG_USERCONFIG: npmFile }),
+      ...(pipFile && { PIP_CONFIG_FILE: pipFile }),
+    },
+    setupFiles: pipFile ? [npmFile, pipFile] : [npmFile],
+  };
+}
