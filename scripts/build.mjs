@@ -1,0 +1,27 @@
+// Installs the dependencies if they are missing, and compiles src/ into dist/ if it has changed.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { installWhenNeeded, root, run } from "./install.mjs";
+
+const dist = join(root, "dist");
+const stamp = join(dist, ".source-hash");
+
+function sourceHash() {
+  const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
+  const hash = createHash("sha256");
+  for (const path of ["tsconfig.json", "package-lock.json", ...sources.sort()]) {
+    if (statSync(join(root, path)).isFile()) hash.update(`${path}\0`).update(readFileSync(join(root, path)));
+  }
+  return hash.digest("hex");
+}
+
+installWhenNeeded();
+const hash = sourceHash();
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
+  console.error("Building Slipway…");
+  rmSync(dist, { recursive: true, force: true });
+  // Types are checked by `npm run typecheck`.
+  run(join(root, "node_modules", ".bin", "tsc"), ["--noCheck"]);
+  writeFileSync(stamp, hash);
+}
