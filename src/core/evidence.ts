@@ -32,6 +32,8 @@ export interface TestResult {
   file?: string;
   status: "passed" | "failed" | "skipped";
   error?: Diagnostic;
+  /** For a failed test: what runs it alone, from the repository's root. */
+  command?: string;
 }
 
 export interface CheckResult {

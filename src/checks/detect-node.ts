@@ -1,0 +1,132 @@
+import { basename, dirname, join } from "node:path/posix";
+import { parse as parseJsonc } from "jsonc-parser";
+import picomatch from "picomatch";
+import { parseDocument } from "yaml";
+import type { CheckKind } from "../core/evidence.ts";
+import { type Found, filesIn, isInside, projectDirs, type Tree } from "./detect-tree.ts";
+import { toolOf } from "./tools/index.ts";
+import { type Call, callsOf, type Manifest, readManifest } from "./tools/support/calls.ts";
+import { watchCause } from "./tools/support/causes.ts";
+import { fixes } from "./tools/support/rewrites.ts";
+import { runsTests } from "./tools/tool.ts";
+
+/** The first that is fit to be a check is taken. */
+const SCRIPTS: [CheckKind, string[]][] = [
+  ["lint", ["lint", "lint:check", "lint:ci", "check:lint"]],
+  ["types", ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc"]],
+  ["build", ["build"]],
+  ["unit", ["test", "test:unit", "test:ci", "test:run"]],
+  ["e2e", ["test:e2e", "e2e", "test:playwright"]],
+];
+
+/** For a kind with no script: the dependency, the file that shows it is in use, and the command. */
+const BARE_TOOLS: [CheckKind, string, RegExp, string][] = [
+  ["lint", "@biomejs/biome", /^biome\.jsonc?$/, "biome check ."],
+  ["lint", "eslint", /^(?:eslint\.config\.|\.eslintrc)/, "eslint ."],
+  ["types", "typescript", /^tsconfig\.json$/, "tsc --noEmit"],
+  ["unit", "vitest", /\.(?:test|spec)\.[cm]?[jt]sx?$/, "vitest run"],
+  ["unit", "jest", /\.(?:test|spec)\.[cm]?[jt]sx?$|__tests__\//, "jest"],
+  ["unit", "mocha", /^test\/[^/]+\.[cm]?js$|^\.mocharc/, "mocha"],
+  ["e2e", "@playwright/test", /^playwright\.config\./, "playwright test"],
+];
+const EXEC: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn run" };
+const LOCKFILES = {
+  "pnpm-lock.yaml": "pnpm",
+  "pnpm-workspace.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "package-lock.json": "npm",
+};
+
+interface Candidate extends Found {
+  calls: Call[];
+}
+
+async function managerOf(tree: Tree, dir: string): Promise<string> {
+  const declared = /^(npm|pnpm|yarn)@/.exec(String((await readManifest(tree.read, dir)).packageManager))?.[1];
+  const locked = Object.entries(LOCKFILES).find(([file]) => tree.files.includes(join(dir, file)))?.[1];
+  return declared ?? locked ?? (dir === "." ? "npm" : managerOf(tree, dirname(dir)));
+}
+
+async function workspacesOf(tree: Tree, dir: string, { workspaces }: Manifest): Promise<string[]> {
+  const pnpm = parseDocument((await tree.read(join(dir, "pnpm-workspace.yaml"))) ?? "");
+  const listed =
+    (pnpm.errors.length === 0 && pnpm.toJS()?.packages) ||
+    (Array.isArray(workspaces) ? workspaces : workspaces?.packages);
+  const globs = (Array.isArray(listed) ? listed : []).map((glob) => String(glob).replace(/\/$/, "")).filter(Boolean);
+  const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+  const isMember = picomatch(
+    globs.filter((glob) => !glob.startsWith("!")),
+    { ignore },
+  );
+  const manifests = filesIn(tree, dir).filter((file) => basename(file) === "package.json" && file !== "package.json");
+  return manifests.filter((file) => isMember(dirname(file))).map((file) => join(dir, dirname(file)));
+}
+
+async function candidate(tree: Tree, dir: string, kind: CheckKind, command: string): Promise<Candidate> {
+  const calls = await callsOf(command, dir, tree.read);
+  const tools = calls.flatMap((call) => toolOf(call) ?? []);
+  const tool = tools.find((each) => each.kind === kind) ?? tools.find((each) => runsTests(each) && runsTests({ kind }));
+  return { kind: tool?.kind ?? kind, command, ...(tool && { tool: tool.name }), dir, language: "node", calls };
+}
+
+async function fromScripts(tree: Tree, dir: string, manager: string, { scripts = {} }: Manifest): Promise<Candidate[]> {
+  const found: Candidate[] = [];
+  for (const [kind, names] of SCRIPTS) {
+    const commands = names
+      .filter((name) => typeof scripts?.[name] === "string")
+      .map((name) => (name === "test" ? `${manager} test` : `${manager} run ${name}`));
+    const all = await Promise.all(commands.map((command) => candidate(tree, dir, kind, command)));
+    // npm's placeholder, and its like, only print and exit.
+    const real = all.filter(({ calls }) => calls.some((call) => !["echo", "exit", "true", ":"].includes(call.program)));
+    const isFit = (each: Candidate) => !each.calls.some(fixes) && !watchCause({ name: "", ...each }, each.calls);
+    const best = real.find(isFit) ?? real[0];
+    if (best && !found.some((each) => each.kind === best.kind)) found.push(best);
+  }
+  return found;
+}
+
+async function usesNodeTest(tree: Tree, dir: string): Promise<boolean> {
+  const tests = filesIn(tree, dir).filter((file) => /(?:^test\/.*|[._-]test)\.[cm]?js$/.test(file));
+  const texts = await Promise.all(tests.slice(0, 5).map((file) => tree.read(join(dir, file))));
+  return texts.some((text) => /["']node:test["']/.test(text ?? ""));
+}
+
+/** `skip` holds the kinds that the checks of an outer package already cover. */
+async function packageChecks(tree: Tree, dir: string, skip: Set<CheckKind>, isParent: boolean): Promise<Candidate[]> {
+  const [manifest, manager] = await Promise.all([readManifest(tree.read, dir), managerOf(tree, dir)]);
+  const found = await fromScripts(tree, dir, manager, manifest);
+  const files = filesIn(tree, dir);
+  const dependencies = { ...manifest.dependencies, ...manifest.devDependencies };
+  const lacks = (kind: CheckKind) =>
+    !(isParent && kind === "unit") &&
+    !found.some((each) => each.kind === kind || each.calls.some((call) => toolOf(call)?.kind === kind));
+  for (const [kind, dependency, sign, command] of BARE_TOOLS) {
+    if (!lacks(kind) || !(dependency in dependencies) || !files.some((file) => sign.test(file))) continue;
+    // Without `-b`, tsc checks nothing of a config that only refers to others.
+    const config = kind === "types" && parseJsonc((await tree.read(join(dir, "tsconfig.json"))) ?? "");
+    const line = config?.references?.length > 0 ? "tsc -b" : command;
+    if (!(isParent && line === "tsc --noEmit"))
+      found.push(await candidate(tree, dir, kind, `${EXEC[manager]} ${line}`));
+  }
+  if (lacks("unit") && (await usesNodeTest(tree, dir))) found.push(await candidate(tree, dir, "unit", "node --test"));
+  return found.filter((each) => !skip.has(each.kind));
+}
+
+export async function detectNode(tree: Tree): Promise<Found[]> {
+  const tops = projectDirs(tree, ["package.json"]);
+  const members = await Promise.all(
+    tops.map(async (dir) => workspacesOf(tree, dir, await readManifest(tree.read, dir))),
+  );
+  const inWorkspace = new Set(members.flat());
+  const dirs = [...new Set([...tops, ...[...inWorkspace].sort()])];
+  const found: Candidate[] = [];
+  for (const dir of dirs) {
+    const names = (call: Call) => call.args.some((arg) => join(call.cwd, arg.replace(/^--\w+=/, ""), ".") === dir);
+    const reaches = (outer: Candidate) => outer.calls.some((call) => call.cwd === dir || (call.fansOut && names(call)));
+    // A workspace root's own script is how the project checks all of its packages.
+    const covering = found.filter((outer) => isInside(dir, outer.dir) && (inWorkspace.has(dir) || reaches(outer)));
+    const isParent = dirs.some((other) => isInside(other, dir));
+    found.push(...(await packageChecks(tree, dir, new Set(covering.map((outer) => outer.kind)), isParent)));
+  }
+  return found.map(({ calls: _, ...check }) => check);
+}

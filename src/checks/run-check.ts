@@ -1,0 +1,89 @@
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { join, normalize } from "node:path";
+import type { Check, CheckResult, TestResult } from "../core/evidence.ts";
+import type { Place } from "../workspace/types.ts";
+import { type Call, callsOf } from "./tools/support/calls.ts";
+import { watchCause } from "./tools/support/causes.ts";
+import { instrument, type Setting } from "./tools/support/instrument.ts";
+import { observe } from "./tools/support/observe.ts";
+import { Paths } from "./tools/support/paths.ts";
+import { inFolder } from "./tools/support/reproduce.ts";
+import { watchRewrites } from "./tools/support/rewrites.ts";
+import { judge } from "./tools/support/verdict.ts";
+import { versionOf } from "./tools/support/versions.ts";
+
+export interface RunCheckOptions {
+  /** For a check that sets none of its own. */
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  /** Test files, relative to the repository's root. Others may run too. */
+  only?: string[];
+}
+
+const OUTPUT_LIMIT = 8000;
+/** More would not be quicker than the whole suite, and might not fit on a command line. */
+const ONLY_LIMIT = 200;
+
+/** Runs one check, and reads its results. Rejects only when `signal` aborts. */
+export async function runCheck(check: Check, place: Place, options: RunCheckOptions): Promise<CheckResult> {
+  const root = await realpath(place.dir);
+  const paths = new Paths(root);
+  const calls = await callsOf(
+    check.command,
+    normalize(check.cwd ?? "."),
+    async (file) => paths.read(file) || undefined,
+  );
+  const cause = watchCause(check, calls);
+  if (cause)
+    return { name: check.name, kind: check.kind, status: "unverified", cause, durationMs: 0, errors: [], output: "" };
+
+  const run = async (only: string[]) => {
+    const scratch = await mkdtemp(join(place.tmp, "check-"));
+    try {
+      return await runOnce(check, calls, place, { ...options, root, scratch, only });
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  };
+  const only = options.only?.filter((file) => paths.has(file)) ?? [];
+  if (only.length === 0 || only.length > ONLY_LIMIT) return (await run([])).result;
+  const { result, narrowingMayMatter } = await run(only);
+  return narrowingMayMatter ? (await run([])).result : result;
+}
+
+async function runOnce(check: Check, calls: Call[], place: Place, options: RunCheckOptions & Setting) {
+  const { root, signal } = options;
+  const timeoutSeconds = check.timeoutSeconds ?? options.timeoutSeconds;
+  const rewritten = await watchRewrites(check, calls, place, signal);
+  const plan = await instrument(check, calls, options);
+  const exec = await place.exec(plan.command, { cwd: check.cwd, timeoutSeconds, signal });
+  const { tests, problem, main, ...found } = await observe(check, plan, calls, root);
+  const rewrites = await rewritten();
+
+  const onlyWarnings = exec.exitCode !== 0 && found.errors.length === 0 && check.kind === "lint";
+  const errors = (onlyWarnings ? found.warnings : found.errors).concat(rewrites);
+  const tail = (text: string) => new Paths(root).text(text).trimEnd().slice(-OUTPUT_LIMIT);
+  const stderr = tail(exec.stderr).slice(exec.stdout.trim() ? -OUTPUT_LIMIT / 2 : 0);
+  const output = tail([exec.stdout.trimEnd(), stderr].filter(Boolean).join("\n"));
+  const verdict = judge(check, { exec, output, errors, tests, problem, rewrote: rewrites.length > 0 }, timeoutSeconds);
+  const toolVersion = verdict.status === "unverified" ? main?.version : await versionOf(main, place, signal);
+  const { name, kind } = check;
+  const result: CheckResult = {
+    name,
+    kind,
+    ...verdict,
+    durationMs: exec.durationMs,
+    toolVersion,
+    errors,
+    tests,
+    output,
+  };
+  // A part of a suite can miss a coverage threshold, or hold no test at all.
+  const explained = exec.timedOut || errors.length > 0 || tests?.some((test) => test.status === "failed");
+  return { result, narrowingMayMatter: main !== undefined && verdict.status !== "passed" && !explained };
+}
+
+/** The smallest command that runs a failing test, from the repository's root. */
+export function reproduceCommand(check: Check, test: TestResult): string {
+  return test.command ?? inFolder(check.cwd ?? ".", check.command);
+}

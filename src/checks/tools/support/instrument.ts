@@ -1,0 +1,121 @@
+import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Check } from "../../../core/evidence.ts";
+import { TOOLS, toolOf } from "../index.ts";
+import type { Tool } from "../tool.ts";
+import type { Call } from "./calls.ts";
+import { readReport } from "./reports.ts";
+import { quote } from "./words.ts";
+
+/** One run of a known tool. */
+export interface ToolRun {
+  tool: Tool;
+  cwd: string;
+  args: string[];
+  version?: string;
+  call?: Call;
+  /** Undefined when the tool wrote none. */
+  report?: string;
+}
+
+export interface Instrumented {
+  command: string;
+  /** The tools that should report. */
+  expected: Tool[];
+  collect(): Promise<ToolRun[]>;
+}
+
+export interface Setting {
+  root: string;
+  /** An empty folder for this run of the check, outside the tree. */
+  scratch: string;
+  /** Relative to the root. */
+  only: string[];
+}
+
+const PROBES = fileURLToPath(new URL("../probes/", import.meta.url));
+const REDIRECTS = { stdout: ">", stderr: "2>", both: "&>" };
+
+/** Brings the preload back when a script overwrites NODE_OPTIONS. It leaves PATH, or a version manager could loop. */
+const nodeShim = (bin: string) => `#!/usr/bin/env bash
+bin=${quote(`${bin}:`)}
+PATH=\${PATH//"$bin"/}
+[[ $NODE_OPTIONS == *"$SLIPWAY_PRELOAD"* ]] || export NODE_OPTIONS="$SLIPWAY_PRELOAD $NODE_OPTIONS"
+exec "$SLIPWAY_NODE" "$@"
+`;
+
+/** Returns the shell lines that load the probes. They are copied, as the sandbox may hide where Slipway is installed. */
+async function installProbes(tools: Tool[], { root, scratch, only }: Setting): Promise<string[]> {
+  const bin = join(scratch, "bin");
+  const probes = Object.fromEntries(tools.map((tool) => [tool.name, tool.probe]));
+  const programs = (await readdir(PROBES)).filter((name) => name.endsWith(".cjs"));
+  await mkdir(bin);
+  await Promise.all([
+    ...programs.map((name) => copyFile(join(PROBES, name), join(scratch, name))),
+    writeFile(join(scratch, "plan.json"), JSON.stringify({ probes, only: only.map((file) => join(root, file)) })),
+    writeFile(join(bin, "node"), nodeShim(bin), { mode: 0o755 }),
+  ]);
+  return [
+    `export SLIPWAY_PRELOAD=${quote(`--require ${JSON.stringify(join(scratch, "preload.cjs"))}`)}`,
+    'export SLIPWAY_NODE="$(command -v node)" NODE_OPTIONS="$SLIPWAY_PRELOAD $NODE_OPTIONS"',
+    `[ -z "$SLIPWAY_NODE" ] || export PATH=${quote(bin)}:"$PATH"`,
+  ];
+}
+
+async function probedRuns(reports: string, root: string, calls: Call[]): Promise<ToolRun[]> {
+  const runs: ToolRun[] = [];
+  for (const name of (await readdir(reports)).filter((file) => file.endsWith(".run")).sort()) {
+    const record = JSON.parse((await readReport(join(reports, name))) ?? "{}");
+    const tool = TOOLS.find((known) => known.name === record.tool);
+    const call = calls.find((each) => toolOf(each) === tool && resolve(root, each.cwd) === record.cwd);
+    const report = await readReport(join(reports, name.replace(/run$/, "out")));
+    if (tool) runs.push({ ...record, tool, call, report });
+  }
+  return runs;
+}
+
+/** Changes a check's command so that each known tool in it writes its machine format into the scratch folder. */
+export async function instrument(check: Check, calls: Call[], setting: Setting): Promise<Instrumented> {
+  const { root, scratch, only } = setting;
+  const reports = join(scratch, "reports");
+  await mkdir(reports);
+  const lines: string[] = [];
+  const planned: (ToolRun & { path: string })[] = [];
+
+  let command = check.command;
+  for (const call of calls.toReversed()) {
+    const tool = toolOf(call);
+    const { source } = call;
+    if (!tool?.rewrite || !source) continue;
+    const path = join(reports, `${source.start}.out`);
+    const files = only.map((file) => relative(call.cwd, file)).filter((file) => !file.startsWith("../"));
+    const { args, capture } = tool.rewrite(call.args, path, files);
+    // What was there stays as it was written, so that globs and variables still expand.
+    const written = args.map((arg) => source.args[call.args.indexOf(arg)] ?? quote(arg));
+    const redirect = capture ? [REDIRECTS[capture], quote(path)] : [];
+    const words = [...call.variables, ...call.launcher, ...written, ...source.redirects, ...redirect];
+    command = command.slice(0, source.start) + words.join(" ") + command.slice(source.end);
+    planned.unshift({ tool, call, cwd: call.cwd, args: call.args, path });
+  }
+
+  const named = TOOLS.filter((tool) => tool.name === check.tool || calls.some((call) => toolOf(call) === tool));
+  for (const tool of named) {
+    if (!tool.env || planned.some((run) => run.tool === tool)) continue;
+    const path = join(reports, `${tool.name}.out`);
+    for (const [name, value] of Object.entries(tool.env(path))) lines.push(`export ${name}="$${name} "${quote(value)}`);
+    planned.push({ tool, cwd: calls.find((call) => toolOf(call) === tool)?.cwd ?? check.cwd ?? ".", args: [], path });
+  }
+
+  const probed = (calls.some((call) => call.fansOut) ? TOOLS : named).filter((tool) => tool.probe);
+  if (probed.length > 0) lines.push(...(await installProbes(probed, setting)));
+
+  return {
+    command: [...lines, command].join("\n"),
+    expected: named.filter((tool) => tool.probe || planned.some((run) => run.tool === tool)),
+    async collect() {
+      const rewritten = await Promise.all(planned.map(async (run) => ({ ...run, report: await readReport(run.path) })));
+      return [...(await probedRuns(reports, root, calls)), ...rewritten.filter((run) => run.report !== undefined)];
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { messageOf } from "../../../core/errors.ts";
+import type { Check, Diagnostic, TestResult } from "../../../core/evidence.ts";
+import { runsTests } from "../tool.ts";
+import type { Call } from "./calls.ts";
+import type { Instrumented, ToolRun } from "./instrument.ts";
+import { Paths } from "./paths.ts";
+import { commandFor } from "./reproduce.ts";
+
+export interface Findings {
+  errors: Diagnostic[];
+  warnings: Diagnostic[];
+  tests?: TestResult[];
+  problem?: string;
+  /** The run that the check is mostly about. */
+  main?: ToolRun;
+}
+
+/** Reads and joins the reports of every tool that ran. */
+export async function observe(check: Check, plan: Instrumented, calls: Call[], root: string): Promise<Findings> {
+  const found: Findings = { errors: [], warnings: [] };
+  const runs = await plan.collect().catch((error): ToolRun[] => {
+    found.problem = `its report cannot be read: ${messageOf(error)}`;
+    return [];
+  });
+  for (const run of runs) {
+    const paths = new Paths(root, run.cwd);
+    try {
+      if (run.report === undefined) throw new Error("none was written");
+      const { errors = [], warnings = [], tests } = run.tool.read(run.report, paths);
+      for (const test of tests ?? []) if (test.status === "failed") test.command = commandFor(test, run, calls, paths);
+      found.errors = found.errors.concat(errors);
+      found.warnings = found.warnings.concat(warnings);
+      if (tests) found.tests = (found.tests ?? []).concat(tests);
+    } catch (error) {
+      found.problem ??= `the report of ${run.tool.name} cannot be read: ${messageOf(error)}`;
+    }
+  }
+  const isMain = (tool: { kind: Check["kind"] }) => runsTests(tool) === runsTests(check);
+  const wanted = plan.expected.find(isMain);
+  found.main = runs.find((run) => isMain(run.tool));
+  if (wanted && !found.main) found.problem ??= `${wanted.name} gave no results`;
+  return found;
+}

@@ -1,0 +1,34 @@
+import { relative } from "node:path";
+import type { TestResult } from "../../../core/evidence.ts";
+import { WHOLE_FILE } from "../tool.ts";
+import type { Call } from "./calls.ts";
+import type { ToolRun } from "./instrument.ts";
+import type { Paths } from "./paths.ts";
+import { commandOf, quote } from "./words.ts";
+
+const BUILDERS = ["tsc", "babel", "swc", "esbuild", "tsup", "rollup"];
+
+export const inFolder = (cwd: string, command: string): string =>
+  cwd === "" || cwd === "." ? command : `cd ${quote(cwd)} && ${command}`;
+
+function launcherOf({ tool, call }: ToolRun): string[] {
+  if (call && !tool.probe) return [...call.variables, ...call.launcher];
+  const variables = [...(call?.variables ?? []), ...(call?.launcher.filter((word) => /^\w+=/.test(word)) ?? [])];
+  if (!tool.probe) return [tool.name];
+  if (!tool.probe.entry) return [...variables, "node"];
+  if (call?.launcher[0] === "node") return [...variables, ...call.launcher];
+  return [...variables, "npx", call?.program ?? tool.name];
+}
+
+/** The command for one test, from the repository's root, with the flags and the build step that its run had. */
+export function commandFor(test: TestResult, run: ToolRun, calls: Call[], paths: Paths): string | undefined {
+  if (!test.file || !run.tool.reproduce) return undefined;
+  const cwd = paths.file(".") || ".";
+  const args = run.tool.reproduce(run.args, relative(cwd, test.file), test.name === WHOLE_FILE ? undefined : test.name);
+  const builds = calls
+    .slice(0, run.call ? calls.indexOf(run.call) : 0)
+    .filter((call) => BUILDERS.includes(call.program) && call.cwd === cwd && !call.args.includes("--noEmit"))
+    .map((call) => commandOf(["npx", call.program, ...call.args]));
+  const command = [...launcherOf(run), commandOf(args.map((arg) => arg.replaceAll(paths.cwd, ".")))].join(" ");
+  return inFolder(cwd, [...builds, command].join(" && "));
+}
