@@ -29,12 +29,8 @@ export async function connect(place: Place, options: { app: AppConfig; browser: 
   // A broken pipe means that the host has ended, which is reported below.
   resident.stdin.on("error", () => {});
 
-  const greeting: Greeting = {
-    key: randomBytes(32).toString("hex"),
-    app: options.app,
-    port: place.port,
-    tmp: place.tmp,
-  };
+  const { port, tmp, ownNetwork } = place;
+  const greeting: Greeting = { key: randomBytes(32).toString("hex"), app: options.app, port, tmp, ownNetwork };
   resident.stdin.write(`${JSON.stringify(greeting)}\n`);
   const channel = signedChannel(createInterface({ input: resident.stdout }), resident.stdin, greeting.key);
   const host = createBirpc<HostApi>({}, { ...channel, timeout: (options.app.readySeconds + CALL_SECONDS) * 1000 });

@@ -11,6 +11,7 @@ export interface Greeting {
   app: AppConfig;
   port: number;
   tmp: string;
+  ownNetwork: boolean;
 }
 
 export interface Trouble {

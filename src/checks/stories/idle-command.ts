@@ -1,4 +1,4 @@
-import { parse } from "unbash";
+import { parse, type SyntaxNode } from "unbash";
 
 const IDLE = new Set(["true", "false", ":", "exit", "echo", "printf", "sleep", "pwd", "cd", "date", "whoami"]);
 
@@ -8,17 +8,8 @@ export function runsNothing(command: string): boolean {
   return parse(command).commands.every(isIdle);
 }
 
-interface ShellNode {
-  type: string;
-  name?: unknown;
-  command?: ShellNode;
-  commands?: ShellNode[];
-}
-
-function isIdle(node: ShellNode): boolean {
-  if (node.command) return isIdle(node.command);
-  if (node.commands) return node.commands.every(isIdle);
-  if (node.type !== "Command") return false;
-  const name = (node.name as { value: string } | undefined)?.value ?? ":";
-  return IDLE.has(name.replace(/^(\/usr)?\/bin\//, ""));
+function isIdle(node: SyntaxNode): boolean {
+  if (node.type === "Statement") return isIdle(node.command);
+  if (node.type === "AndOr" || node.type === "Pipeline") return node.commands.every(isIdle);
+  return node.type === "Command" && IDLE.has((node.name?.value ?? ":").replace(/^(\/usr)?\/bin\//, ""));
 }

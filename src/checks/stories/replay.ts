@@ -1,4 +1,5 @@
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { lstatSync, readFileSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.ts";
@@ -65,17 +66,19 @@ async function playAll(stories: Story[], { stage, place, screenshotDir, results 
   };
   await host.saveFiles();
 
-  const kept = (await pLimit(16).map(stories, async (story) => ((await isKept(story, place)) ? [story] : []))).flat();
+  const kept = stories.filter((story) => isKept(story, place));
   let trouble: Trouble | undefined;
   const suspects = new Map<Story, Awaited<ReturnType<typeof play>>>();
   if (kept.length > 1) {
     if (kept.some((story) => needsApp(story.steps))) trouble = await stage.startApp();
     const ready = kept.filter((story) => !trouble || !needsApp(story.steps));
-    await pLimit(SIDE_BY_SIDE).map(ready, async (story) => {
+    const share = async (story: Story) => {
       const played = await play(story, SHARED_WAIT_MS);
       if (played.result.status === "failed") suspects.set(story, played);
       else results.set(story, played.result);
-    });
+    };
+    const limit = pLimit(SIDE_BY_SIDE);
+    await Promise.all(ready.map((story) => limit(share, story)));
   }
 
   // A broken login fails every story at the same step, after the same steps. One replay alone speaks for them all.
@@ -97,9 +100,11 @@ async function playAll(stories: Story[], { stage, place, screenshotDir, results 
   await reset();
 }
 
-async function isKept(story: Story, place: Place): Promise<boolean> {
-  const text = await readFile(join(place.dir, storyPath(story.id)), "utf8").catch(() => undefined);
-  return text === renderStory(story);
+function isKept(story: Story, place: Place): boolean {
+  const file = join(place.dir, storyPath(story.id));
+  return (
+    lstatSync(file, { throwIfNoEntry: false })?.isFile() === true && readFileSync(file, "utf8") === renderStory(story)
+  );
 }
 
 function openingOf(story: Story, { failedStep }: Outcome): string | undefined {
