@@ -1,0 +1,84 @@
+import type { Options, SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import { messageOf } from "../../core/errors.ts";
+import type { Price } from "../../store/config/types.ts";
+import { deadline } from "../../workspace/deadline.ts";
+import type { AgentRequest } from "../provider.ts";
+import { activitiesOf, ToolWatch } from "./activity.ts";
+import { type ApiSigns, type Failure, failureOfResult, refusalOfRetry } from "./failure.ts";
+import { Meter } from "./meter.ts";
+import { startRuntime } from "./runtime.ts";
+
+export type Ending = { output: unknown } | Failure;
+
+type Reader = (message: SDKMessage) => Ending | undefined;
+
+/** Turns the runtime's messages into events, until one of them is an ending. */
+function reader({ cwd, resume, onEvent }: AgentRequest, prices: Record<string, Price>): Reader {
+  const meter = new Meter(prices, (usage) => onEvent({ type: "usage", usage }));
+  const signs: ApiSigns = { hasHistory: resume !== undefined };
+  let replied = false;
+  return (message) => {
+    // Until the model has replied, there is nothing worth resuming.
+    if (!replied && (message.type === "stream_event" || (message.type === "assistant" && !message.error))) {
+      replied = true;
+      signs.hasHistory = true;
+      onEvent({ type: "session", id: message.session_id });
+    }
+    meter.observe(message);
+    for (const text of activitiesOf(message, cwd)) onEvent({ type: "activity", text });
+
+    if (message.type === "assistant") signs.error = message.error;
+    if (message.type === "rate_limit_event") {
+      const { status, resetsAt } = message.rate_limit_info;
+      signs.resetsAt = status === "rejected" && resetsAt ? resetsAt * 1000 : undefined;
+    }
+    if (message.type === "system" && message.subtype === "api_retry") return refusalOfRetry(message, Date.now());
+    if (message.type !== "result") return undefined;
+    return (
+      failureOfResult(message, signs) ?? {
+        output: message.subtype === "success" ? message.structured_output : undefined,
+      }
+    );
+  };
+}
+
+/** Gives one prompt to one runtime process. However it ends, the process and all that it started are gone. */
+export async function exchange(
+  request: AgentRequest,
+  options: Options,
+  prices: Record<string, Price>,
+): Promise<Ending> {
+  const { signal, stallSeconds } = request;
+  const read = reader(request, prices);
+  const tools = new ToolWatch();
+  const runtime = startRuntime(request.prompt, { ...options, resume: request.resume });
+  let ending: Ending | undefined;
+  const end = (how?: Ending): void => {
+    ending ??= how;
+    void runtime.stop();
+  };
+  const abort = (): void => end();
+  signal.addEventListener("abort", abort);
+  const silence = deadline(stallSeconds * 1000, () => {
+    if (!tools.busy) end({ kind: "stalled", reason: `The model was silent for ${stallSeconds} s.` });
+  });
+  try {
+    // Messages are read until the process has gone, so that what it spent in its last moments is counted.
+    for await (const message of runtime.query) {
+      const how = read(message);
+      if (how) end(how);
+      tools.observe(message);
+      silence.reset();
+    }
+  } catch (error) {
+    ending ??= { kind: "crashed", reason: `${messageOf(error)} ${runtime.lastWords()}` };
+  } finally {
+    silence.cancel();
+    signal.removeEventListener("abort", abort);
+    await runtime.stop();
+  }
+  // An answer that came in spite of the signal has been paid for.
+  if (ending && "output" in ending) return ending;
+  signal.throwIfAborted();
+  return ending ?? { kind: "crashed", reason: `The runtime ended with no result. ${runtime.lastWords()}` };
+}

@@ -1,0 +1,78 @@
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { ProviderError } from "../provider.ts";
+import { type Cooling, coolingAfter, type Refusal } from "./cooling.ts";
+import type { Endpoint } from "./endpoint.ts";
+
+/** How long an endpoint that needs a person is passed over while others can do the work. */
+const SET_ASIDE_MS = 10 * 60_000;
+
+/** Chooses the endpoint for each session. Cooling is kept on disk, so all runs and restarts share it. */
+export class EndpointPool {
+  readonly endpoints: Endpoint[];
+  readonly #folder: string;
+  /** Kept in memory only: once a person has added credit, the next start must try again. */
+  readonly #setAside = new Map<string, { reason: string; until: number }>();
+
+  constructor(endpoints: Endpoint[], folder: string) {
+    this.endpoints = endpoints;
+    this.#folder = folder;
+  }
+
+  /** The first one that is ready, and not among those that have just refused. Throws `throttled` or `account`. */
+  pick(model: string | undefined, tried: ReadonlySet<Endpoint>): Endpoint {
+    const now = Date.now();
+    const reasons: string[] = [];
+    let retryAt = Number.POSITIVE_INFINITY;
+    for (const endpoint of this.endpoints) {
+      const setAside = [endpoint.id, `${endpoint.id} ${model}`]
+        .map((key) => this.#setAside.get(key))
+        .find((entry) => entry && entry.until > now);
+      const cooling = this.#cooling(endpoint);
+      if (!setAside && !tried.has(endpoint) && (cooling?.until ?? 0) <= now) return endpoint;
+      if (!setAside && cooling) retryAt = Math.min(retryAt, cooling.until);
+      reasons.push(`${endpoint.name}: ${(setAside ?? cooling)?.reason ?? "it refused the request"}`);
+    }
+    if (Number.isFinite(retryAt)) throw new ProviderError("throttled", reasons.join("; "), retryAt);
+    this.#setAside.clear();
+    throw new ProviderError("account", reasons.join("; "));
+  }
+
+  refused(endpoint: Endpoint, model: string | undefined, refusal: Refusal): void {
+    const now = Date.now();
+    if (refusal.cause === "account" || refusal.cause === "model") {
+      const key = refusal.cause === "model" ? `${endpoint.id} ${model}` : endpoint.id;
+      this.#setAside.set(key, { reason: refusal.reason, until: now + SET_ASIDE_MS });
+      return;
+    }
+    const cooling = coolingAfter(refusal, this.#cooling(endpoint), now, Math.random());
+    mkdirSync(this.#folder, { recursive: true });
+    writeFileAtomic.sync(this.#file(endpoint), JSON.stringify(cooling));
+  }
+
+  /** Forgets old strikes. A reply to a request that was sent before a limit began does not lift it. */
+  served(endpoint: Endpoint): void {
+    const cooling = this.#cooling(endpoint);
+    if (cooling && cooling.until <= Date.now()) rmSync(this.#file(endpoint), { force: true });
+  }
+
+  /** Whether its last word was a limit with no reset time. */
+  hasOpenLimit(endpoint: Endpoint): boolean {
+    const cooling = this.#cooling(endpoint);
+    return cooling?.cause === "limit" && cooling.guessed;
+  }
+
+  #file(endpoint: Endpoint): string {
+    return join(this.#folder, `${endpoint.id}.json`);
+  }
+
+  #cooling(endpoint: Endpoint): Cooling | undefined {
+    try {
+      return JSON.parse(readFileSync(this.#file(endpoint), "utf8"));
+    } catch {
+      // Missing or damaged: the server will say again if there is still a limit.
+      return undefined;
+    }
+  }
+}
