@@ -1,0 +1,25 @@
+import { firstError } from "../../sources/inspect.ts";
+import { readSource } from "../../sources/read.ts";
+import type { Backlog } from "../../sources/types.ts";
+import { printJson, say } from "../output.ts";
+
+/** Says whether a file can be built from. It needs no repository and calls no model. */
+export async function validate(file: string, options: { json?: boolean }): Promise<number> {
+  const backlog = await readSource(file);
+  const { format, items, done, problems } = backlog;
+  const usable = !firstError(backlog);
+  if (options.json) printJson({ format, items, done, problems });
+  else {
+    if (usable || items > 0) say(`${file}: ${format}, ${contents(backlog)}`);
+    for (const { severity, message, line } of problems)
+      say(`${file}${line ? `:${line}` : ""}: ${severity}: ${message}`);
+    say(usable ? "It can be built from." : "It cannot be built from.");
+  }
+  return usable ? 0 : 2;
+}
+
+function contents({ entry, items, done, sections }: Backlog): string {
+  const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+  if (entry === "specify") return `prose in ${count(sections.length, "section")}, to be expanded into criteria`;
+  return `${count(items, "item")}, ${done} done`;
+}
