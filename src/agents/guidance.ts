@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { ProjectKind } from "../core/work.ts";
-import { staysInside } from "../store/inside.ts";
+import { isShareable } from "../store/inside.ts";
 import { LESSONS_FILE } from "../store/memory.ts";
-import { readText } from "../store/text.ts";
+import { readTextFile } from "../store/read-file.ts";
 
 export const KIND_GUIDANCE: Record<ProjectKind, string> = {
   web:
@@ -26,9 +26,6 @@ const RULES_LIMIT = 40_000;
 const LESSONS_LIMIT = 24_000;
 const PROGRESS_LIMIT = 6_000;
 const IMPORT_DEPTH = 5;
-
-/** A checkout holds these untracked, and a committed link or import must not carry them into a prompt. */
-const SECRET_PATH = /(^|\/)(\.git\/|\.npmrc$|\.env(?!\.(example|sample|template)$)(\.[^/]*|rc)?$|[^/]*\.(pem|key)$)/i;
 
 interface Document {
   path: string;
@@ -60,11 +57,11 @@ export function loadGuidance(checkout: string): string {
 function readerOf(root: string): Reader {
   const seen = new Set<string>();
   return (given) => {
-    if (!existsSync(given) || !statSync(given).isFile() || !staysInside(root, given)) return undefined;
+    if (!existsSync(given) || !statSync(given).isFile() || !isShareable(root, given)) return undefined;
     const path = realpathSync(given);
-    if (seen.has(path) || SECRET_PATH.test(relative(root, path))) return undefined;
+    if (seen.has(path)) return undefined;
     seen.add(path);
-    const text = withoutComments(readText(path).replaceAll("\r\n", "\n")).trim();
+    const text = withoutComments(readTextFile(path).replaceAll("\r\n", "\n")).trim();
     return text ? { path, text } : undefined;
   };
 }

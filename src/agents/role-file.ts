@@ -1,9 +1,9 @@
-import { parseDocument } from "yaml";
+import { parse, YAMLError } from "yaml";
 import { z } from "zod";
-import { UsageError } from "../core/errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import { isTable } from "../store/config/file.ts";
 import { problemsIn } from "../store/config/problems.ts";
-import { readText } from "../store/text.ts";
+import { readTextFile } from "../store/read-file.ts";
 import { OUTPUTS, type OutputKind } from "./outputs.ts";
 
 const toolList = z.union([z.array(z.string()), z.string()]);
@@ -38,7 +38,7 @@ export interface RoleFile {
 
 /** Reads a Markdown prompt with optional YAML frontmatter. */
 export function readRoleFile(path: string): RoleFile {
-  const lines = readText(path).split(/\r?\n/);
+  const lines = readTextFile(path).split(/\r?\n/);
   const open = lines.findIndex((line) => line.trim() !== "");
   if (lines[open]?.trim() !== "---") return { body: lines.join("\n").trim(), problems: [] };
   const close = lines.findIndex((line, index) => index > open && line.trimEnd() === "---");
@@ -70,16 +70,16 @@ export function readRoleFile(path: string): RoleFile {
 }
 
 function parseFrontmatter(path: string, yaml: string): Record<string, unknown> {
-  const document = parseDocument(yaml);
-  const [error] = document.errors;
-  if (error) {
-    const reason = error.message.split(" at line ")[0];
+  let data: unknown;
+  try {
+    data = parse(yaml, { logLevel: "error" }) ?? {};
+  } catch (error) {
+    const line = error instanceof YAMLError && error.linePos ? `:${error.linePos[0].line}` : "";
     throw new UsageError(
-      `${path}:${error.linePos?.[0].line}: the frontmatter is not valid YAML: ${reason}.`,
-      "A value that holds a colon needs quotes.",
+      `${path}${line}: the frontmatter is not valid YAML: ${messageOf(error).split(" at line ")[0]}.`,
+      "A value that holds a colon or starts with a symbol needs quotes.",
     );
   }
-  const data: unknown = document.toJS() ?? {};
   if (!isTable(data)) throw new UsageError(`${path}: the frontmatter must be lines of "name: value".`);
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
 }

@@ -5,8 +5,8 @@ import type { Role } from "../core/role.ts";
 import type { Warn } from "../store/config/layer.ts";
 import { ownRoleName } from "../store/config/role-names.ts";
 import { packageRoot } from "../store/home.ts";
-import { staysInside } from "../store/inside.ts";
-import { readText } from "../store/text.ts";
+import { isShareable } from "../store/inside.ts";
+import { readTextFile } from "../store/read-file.ts";
 import { type RoleFile, readRoleFile } from "./role-file.ts";
 
 export interface RoleOptions {
@@ -77,8 +77,11 @@ function roleFiles({ dir, project, rename = (name) => name }: Folder): Array<[na
     if (!/^[a-z0-9][\w-]*$/.test(name)) {
       throw new UsageError(`${path}: a role is named after its file.`, "Use only letters a to z, digits and dashes.");
     }
-    if (project && existsSync(path) && !staysInside(project, path)) {
-      throw new UsageError(`${path} is a link out of the project.`, "Copy the file in, or use --agents-dir.");
+    if (project && existsSync(path) && !isShareable(project, path)) {
+      throw new UsageError(
+        `${path} is a link to a secret, or out of the project.`,
+        "Copy the file in, or use --agents-dir.",
+      );
     }
     return [name, path];
   });
@@ -110,6 +113,6 @@ function override(base: Role, file: RoleFile, note: Warn): Role {
 
 /** The schemas carry no descriptions, so every prompt, a project's own too, ends with the meaning of its fields. */
 function withAnswerGuide(role: Role): Role {
-  const guide = readText(join(BUILT_IN, "answers", `${role.output}.md`)).trim();
+  const guide = readTextFile(join(BUILT_IN, "answers", `${role.output}.md`)).trim();
   return { ...role, prompt: `${role.prompt}\n\n${guide}` };
 }

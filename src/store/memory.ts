@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { staysInside } from "./inside.ts";
-import { readText } from "./text.ts";
+import { isShareable } from "./inside.ts";
+import { readTextFile } from "./read-file.ts";
 
 export const LESSONS_FILE = ".slipway/memory/lessons.md";
 
@@ -17,10 +17,10 @@ const HEADER =
 export function addLessons(root: string, lessons: string[]): void {
   const path = join(root, LESSONS_FILE);
   const existing = [path, dirname(path), dirname(dirname(path))].find((part) => existsSync(part));
-  // A committed link must not turn a reviewer's words into a write outside the project.
-  if (existing && !staysInside(root, existing)) return;
+  // A committed link must not turn a reviewer's words into a write to some other file.
+  if (existing && !isShareable(root, existing)) return;
 
-  const text = existing === path ? readText(path) : `${HEADER}\n`;
+  const text = existing === path ? readTextFile(path) : `${HEADER}\n`;
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   const known = new Set(["", ...lines.map(essence)]);
   const added: string[] = [];

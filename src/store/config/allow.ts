@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
 import writeFileAtomic from "write-file-atomic";
 import { UsageError } from "../../core/errors.ts";
-import { readText } from "../text.ts";
+import { readTextFile } from "../read-file.ts";
 import { readOwn, userConfigPath } from "./own.ts";
 import { problemsIn } from "./problems.ts";
 import { settingsSchema } from "./schema.ts";
@@ -26,7 +26,7 @@ export function allowInUserConfig(allowance: Allowance, env: NodeJS.ProcessEnv =
   const missing = additions(allowance).filter(([list, value]) => !present[list]?.includes(value));
   if (missing.length === 0) return file;
 
-  let text = existsSync(file) ? readText(file) : "";
+  let text = existsSync(file) ? readTextFile(file) : "";
   for (const [list, value] of missing) {
     const edited = insert(text, list, value);
     if (edited === undefined) {

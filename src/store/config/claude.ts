@@ -1,6 +1,9 @@
+import leven from "leven";
 import { z } from "zod";
+import { isTable, type SettingsFile } from "./file.ts";
 import { readForeign } from "./foreign.ts";
 import type { Layer, Warn } from "./layer.ts";
+import { unknownSetting } from "./nearest.ts";
 import { problemsIn } from "./problems.ts";
 import { settingsSchema } from "./schema.ts";
 
@@ -14,6 +17,8 @@ const claudeSettings = z.object({
 export function readClaudeSettings(path: string, warn: Warn): Layer | undefined {
   const file = readForeign(path, warn);
   if (!file) return undefined;
+  warnOfMisspelling(file, [], file.data, "permissions", warn);
+  warnOfMisspelling(file, ["permissions"], file.data.permissions, "deny", warn);
   const usable = { ...file.data };
   for (const problem of problemsIn(file.data, claudeSettings)) {
     warn(`${file.where(problem.path)}: ${problem.message} "${problem.path[0]}" is ignored.`);
@@ -33,6 +38,14 @@ export function readClaudeSettings(path: string, warn: Warn): Layer | undefined 
     }
   }
   return { settings: { env, commands: { deny }, sandbox: { deny_read: denyRead } }, where: file.where };
+}
+
+/** Claude Code has many keys and keeps adding more, so only one that is close to `name` counts as a mistake. */
+function warnOfMisspelling(file: SettingsFile, path: string[], table: unknown, name: string, warn: Warn): void {
+  for (const key of isTable(table) ? Object.keys(table) : []) {
+    if (key === name || leven(key.toLowerCase(), name) > 2) continue;
+    warn(`${file.where([...path, key])}: ${unknownSetting(key, [name])}`);
+  }
 }
 
 /** In a rule, `//` starts an absolute path, and `/` or `./` one in the project. */

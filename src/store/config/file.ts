@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { findNodeAtLocation, type ParseError, parse as parseJson, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { UsageError } from "../../core/errors.ts";
-import { readText } from "../text.ts";
+import { readTextFile } from "../read-file.ts";
+
+const DEEPEST_SETTING = 8;
 
 export type SettingPath = Array<string | number>;
 export type Table = Record<string, unknown>;
@@ -20,7 +22,7 @@ export function isTable(value: unknown): value is Table {
 /** Reads TOML or JSON, as the name says. Undefined when there is no such file. */
 export function readSettingsFile(path: string): SettingsFile | undefined {
   if (!existsSync(path)) return undefined;
-  const text = readText(path);
+  const text = readTextFile(path);
   const json = path.endsWith(".json");
   const lineOf = json ? jsonLines(text) : tomlLines(text);
   const where = (setting: SettingPath): string => {
@@ -68,17 +70,24 @@ function tomlLines(text: string): (path: SettingPath) => number | undefined {
   const lines = new Map<string, number>();
   const entries = new Map<string, number>();
   const bare = (key: string): string => key.replace(/["'\s]/g, "");
+  // `a.b.c = 1` is also where `a` and `a.b` are first written.
+  const note = (name: string, line: number): void => {
+    const parts = name.split(".", DEEPEST_SETTING);
+    for (const index of parts.keys()) {
+      const outer = parts.slice(0, index + 1).join(".");
+      if (!lines.has(outer)) lines.set(outer, line);
+    }
+  };
   let prefix = "";
   for (const [index, line] of text.split("\n").entries()) {
     const [, brackets, header] = /^\s*(\[\[?)([^[\]]+)\]/.exec(line) ?? [];
     const key = /^([\w"'. \t-]+)=/.exec(line)?.[1];
     if (header) {
       const name = bare(header);
-      if (!lines.has(name)) lines.set(name, index + 1);
       entries.set(name, (entries.get(name) ?? -1) + 1);
       prefix = brackets === "[[" ? `${name}.${entries.get(name)}.` : `${name}.`;
-      lines.set(prefix.slice(0, -1), index + 1);
-    } else if (key) lines.set(prefix + bare(key), index + 1);
+      note(prefix.slice(0, -1), index + 1);
+    } else if (key) note(prefix + bare(key), index + 1);
   }
   return (path) => lines.get(path.join("."));
 }

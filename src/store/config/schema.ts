@@ -11,12 +11,14 @@ const seconds = amount.max(7 * 24 * 3600);
 const table = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 const variable = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable");
 
+const innerPath = text.regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))/, "expected a path inside the repository");
+
 const checkOptions = {
   command: text.describe("A shell command that exits 0 when the check passes."),
   kind: z.enum(CHECK_KINDS).optional().describe("Inferred from the name and the command when unset."),
   tool: text.optional().describe("The reader of its results: a known tool, junit or tap."),
-  report: text.optional().describe("The file to which the command writes JUnit XML or TAP."),
-  cwd: text.optional().describe("Relative to the repository's root."),
+  report: innerPath.optional().describe("The file to which the command writes JUnit XML or TAP."),
+  cwd: innerPath.optional().describe("Relative to the repository's root."),
   timeout_seconds: seconds.optional(),
 };
 
