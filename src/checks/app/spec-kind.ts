@@ -14,7 +14,9 @@ const NAMES: Record<ProjectKind, RegExp> = {
     "kommandozeile|командной строк|命令行|命令列|コマンドライン|명령줄",
   ),
   library: words(
-    "(?<!(?:component|ui|testing|standard|media|photo|music) )library|sdk|(?:npm|python|pypi|go) (?:package|module)|crate|" +
+    // Not the kind with books, nor one that the project merely uses.
+    "(?<!(?:for an?|the|my|our|standard|public|school|media|photo|music) )library(?! (?:management|catalog|system))|" +
+      "sdk|(?:npm|python|pypi|go) (?:package|module)|crate|" +
       "bibliothèque|bibliothek|biblioteca|librería|libreria",
     "библиотек|函数库|类库|工具库|ライブラリ|라이브러리",
   ),

@@ -8,6 +8,14 @@ export function runsNothing(command: string): boolean {
   return parse(command).commands.every(isIdle);
 }
 
+/** True for `anything || true` and `anything; exit 0`. */
+export function hidesStatus(command: string): boolean {
+  const last = parse(command).commands.at(-1)?.command;
+  const decides = last?.type === "AndOr" && last.operators.at(-1) === "||" ? last.commands.at(-1) : last;
+  const passesOn = /\bexit +[^0\s]|\bfalse\b|\bset +-\w*e/.test(command);
+  return decides !== undefined && isIdle(decides) && !passesOn;
+}
+
 function isIdle(node: SyntaxNode): boolean {
   if (node.type === "Statement") return isIdle(node.command);
   if (node.type === "AndOr" || node.type === "Pipeline") return node.commands.every(isIdle);

@@ -1,5 +1,5 @@
 import type { StoryStep } from "../../core/evidence.ts";
-import { runsNothing } from "./idle-command.ts";
+import { hidesStatus, runsNothing } from "./idle-command.ts";
 import {
   appAddress,
   describeStep,
@@ -69,6 +69,9 @@ function faultOf(step: StoryStep): string | undefined {
 
 function whyCertain(step: StoryStep, source: StoryStep | undefined): string | undefined {
   if (source?.action === "run" && runsNothing(subjectOf(source))) return "its command runs nothing of the project";
+  if (source?.action === "run" && step.action === "expectStatus" && hidesStatus(subjectOf(source))) {
+    return "its command ends in a way that hides the exit code";
+  }
   if (step.action === "expectVisible" && WHOLE_PAGE.test(subjectOf(step))) return "every page has that element";
   if (step.action === "expectUrl" && /^[/*]*\*[/*]*$/.test(subjectOf(step))) return "every address matches";
   const { value } = scoped(step);

@@ -42,6 +42,13 @@ export function saveFiles(dir: string, backup: string): () => void {
   };
 }
 
+/** Makes a folder of links to what `dir` holds. As a home, it keeps the package caches, and new files stay apart. */
+export function mirrorFolder(dir: string, mirror: string): string {
+  mkdirSync(mirror);
+  for (const name of namesIn(dir)) symlinkSync(join(dir, name), join(mirror, name));
+  return mirror;
+}
+
 function walk(dir: string, visit: (path: string, entry: Entry) => void, folder = ""): void {
   for (const name of namesIn(join(dir, folder))) {
     if (LEFT_ALONE.test(name)) continue;

@@ -1,6 +1,7 @@
 // A program: runs in the lane's sandbox, where it can reach the app, and does what the engine asks over stdio.
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createBirpc } from "birpc";
@@ -8,7 +9,7 @@ import { signedChannel } from "../channel.ts";
 import { type Greeting, type HostApi, STEP_WAIT_MS } from "../protocol.ts";
 import { App } from "./app.ts";
 import { Chromium } from "./chromium.ts";
-import { saveFiles } from "./files.ts";
+import { mirrorFolder, saveFiles } from "./files.ts";
 import { play } from "./play.ts";
 import { Visit } from "./visit.ts";
 
@@ -26,9 +27,11 @@ function serve(greeting: Greeting): void {
   const { SLIPWAY_NODE_OPTIONS, ...inherited } = process.env;
   const env = { ...inherited, NODE_OPTIONS: SLIPWAY_NODE_OPTIONS, PORT: `${greeting.port}`, TMPDIR: appTmp };
 
+  const commandEnv = { ...env, HOME: mirrorFolder(homedir(), join(appTmp, "home")) };
+
   const app = new App(greeting, env);
   const chromium = new Chromium(greeting.app.browser);
-  const newVisit = (waitMs: number) => new Visit({ app, chromium, env, waitMs });
+  const newVisit = (waitMs: number) => new Visit({ app, chromium, env: commandEnv, waitMs });
   let restorers: (() => void)[] = [];
   let agentVisit: Visit | undefined;
 
@@ -37,7 +40,10 @@ function serve(greeting: Greeting): void {
     stopApp: () => app.stop(),
     appLog: async () => app.log,
     async saveFiles() {
-      restorers = [saveFiles(process.cwd(), join(scratch, "checkout")), saveFiles(appTmp, join(scratch, "empty"))];
+      restorers = [
+        saveFiles(process.cwd(), join(scratch, "checkout-backup")),
+        saveFiles(appTmp, join(scratch, "tmp-backup")),
+      ];
     },
     async restoreFiles() {
       for (const restore of restorers) restore();
