@@ -1,7 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
-import { closeSync, mkdirSync, mkdtempSync, openSync, realpathSync, rmSync } from "node:fs";
+import { closeSync, lstatSync, mkdirSync, mkdtempSync, openSync, realpathSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
+import { UsageError } from "../../core/errors.ts";
 
 /** A sandbox's own folder, for scripts and sockets, and all that must end with it. */
 export interface Control {
@@ -15,9 +16,20 @@ export interface Control {
   close(): Promise<void>;
 }
 
+/** Not under TMPDIR, which may be too long for a socket's path, or have a space that the runtime splits on. */
+function controlRoot(): string {
+  const uid = process.getuid?.();
+  const root = join(realpathSync("/tmp"), `slipway-sandboxes-${uid}`);
+  mkdirSync(root, { recursive: true, mode: 0o700 });
+  const found = lstatSync(root);
+  if (!found.isDirectory() || found.uid !== uid || found.mode & 0o077) {
+    throw new UsageError(`${root} is open to another user, so the sandbox cannot use it.`, "Remove it, and try again.");
+  }
+  return root;
+}
+
 export function openControl(): Control {
-  // Not under TMPDIR, which may be too long for a socket's path, or have a space that the runtime splits on.
-  const dir = realpathSync(mkdtempSync("/tmp/slipway-"));
+  const dir = mkdtempSync(`${controlRoot()}/`);
   const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
   const lifeline = join(dir, "lifeline");
   execFileSync("mkfifo", [lifeline], { env });

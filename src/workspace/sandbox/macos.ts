@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
 import { accessTo, isVisible, type Rule } from "./rules.ts";
-import { quote, RUN_JOB } from "./scripts.ts";
+import { RUN_JOB } from "./scripts.ts";
 
 const DEVICES = ["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd", "/dev/tty", "/dev/dtracehelper"];
 const BROWSER_SERVICES = [
@@ -46,5 +46,5 @@ export async function macosLauncher(rules: Rule[], proxyPort: number, browser: b
       denyWithinAllow: paths((rule, parents) => rule.access !== "write" && accessTo(rule.path, parents) === "write"),
     },
   });
-  return `export PATH=${quote("/usr/bin:/bin")} slipway_job="$1" slipway_text="$2"\nexec ${wrapped}\n`;
+  return `export PATH=/usr/bin:/bin HOME=/var/empty slipway_job="$1" slipway_text="$2"\nexec ${wrapped}\n`;
 }

@@ -43,7 +43,7 @@ export interface Policy {
   rules(place: PlaceOptions): Rule[];
 }
 
-/** `control` is the sandbox's own folder, of which commands see only the parts that are theirs. */
+/** `control` is the sandbox's own folder, beside those of other sandboxes. Commands see only their own parts of it. */
 export function makePolicy(options: SandboxOptions, control: string): Policy {
   const { config, env: user = process.env } = options;
   const checkout = realPath(options.checkout);
@@ -60,7 +60,7 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
   const common = [
     ...rulesFor("read", [...toolchains.paths, gitDir, shared]),
     ...system,
-    ...rulesFor("hidden", [...checkouts, options.home, control, ...privatePaths(user), ...registries.setupFiles]),
+    ...rulesFor("hidden", [...checkouts, options.home, dirname(control), ...privatePaths(user), ...registries.setupFiles]),
     ...hideGitCredentials(gitDir, shared),
     ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
     ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),

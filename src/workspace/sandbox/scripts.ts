@@ -7,8 +7,9 @@ export function quote(...words: string[]): string {
 /**
  * A launcher is a script that enters the sandbox, and there runs this with its own arguments: a job file, and perhaps
  * a command. So no variable that a project sets, such as `BASH_ENV`, acts outside, and none is on a command line.
+ * Bash reads the user's `.bashrc` when its input is a socket, as Node's pipes are, unless it is told not to.
  */
-export const RUN_JOB: string = `/bin/bash -c '. "$1" && eval "set --; $slipway_command"' bash "$@"`;
+export const RUN_JOB: string = `/bin/bash --norc -c '. "$1" && eval "set --; $slipway_command"' bash "$@"`;
 
 /** Without a command, the job runs the launcher's second argument. */
 export function jobScript(env: Record<string, string>, command?: { text: string; cwd: string }): string {
