@@ -61,7 +61,7 @@ function readerOf(root: string): Reader {
     const path = realpathSync(given);
     if (seen.has(path)) return undefined;
     seen.add(path);
-    const text = withoutComments(readTextFile(path).replaceAll("\r\n", "\n")).trim();
+    const text = withoutComments(readTextFile(path).replace(/\r\n?/g, "\n")).trim();
     return text ? { path, text } : undefined;
   };
 }

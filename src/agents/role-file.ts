@@ -38,7 +38,7 @@ export interface RoleFile {
 
 /** Reads a Markdown prompt with optional YAML frontmatter. */
 export function readRoleFile(path: string): RoleFile {
-  const lines = readTextFile(path).split(/\r?\n/);
+  const lines = readTextFile(path).split(/\r\n?|\n/);
   const open = lines.findIndex((line) => line.trim() !== "");
   if (lines[open]?.trim() !== "---") return { body: lines.join("\n").trim(), problems: [] };
   const close = lines.findIndex((line, index) => index > open && line.trimEnd() === "---");

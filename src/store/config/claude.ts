@@ -30,11 +30,12 @@ export function readClaudeSettings(path: string, warn: Warn): Layer | undefined 
   for (const [index, rule] of (permissions?.deny ?? []).entries()) {
     const [, tool, pattern = ""] = /^(Bash|Read|Edit|Write)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
     const prefix = pattern.replace(/:?\*$/, "").trim();
+    const path = readRulePath(pattern);
     if (tool === "Bash" && prefix && !prefix.includes("*")) deny.push(prefix);
-    else if (tool === "Read" && pattern) denyRead.push(readRulePath(pattern));
+    else if (tool === "Read" && path && !path.includes("*")) denyRead.push(path);
     else if (tool) {
       const where = file.where(["permissions", "deny", index]);
-      warn(`${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix) and Read(path) rules carry over.`);
+      warn(`${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix) and Read(file or folder) carry over.`);
     }
   }
   return { settings: { env, commands: { deny }, sandbox: { deny_read: denyRead } }, where: file.where };

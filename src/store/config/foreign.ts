@@ -55,11 +55,9 @@ export function readAutopilot(path: string, warn: Warn): Layer | undefined {
 export function readAiTeam(path: string, warn: Warn): Layer | undefined {
   const file = readForeign(path, warn);
   if (!file) return undefined;
-  const { checks, models, ...settings } = translate(file, AI_TEAM, warn);
+  const { models, ...settings } = translate(file, AI_TEAM, warn);
   const renamed = Object.entries(models ?? {}).map(([role, model]) => [ownRoleName(role), model]);
-  // That tool writes an empty list when it detects no check, and Slipway may detect some.
-  const listed = checks && Object.keys(checks).length > 0 ? checks : undefined;
-  return { settings: { ...settings, checks: listed, models: Object.fromEntries(renamed) }, where: file.where };
+  return { settings: { ...settings, models: Object.fromEntries(renamed) }, where: file.where };
 }
 
 function within(file: SettingsFile, key: string, data: Table): SettingsFile {

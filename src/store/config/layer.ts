@@ -30,7 +30,8 @@ export function toOverrides(settings: Settings): ConfigOverrides {
     review: camelKeys(review),
     app: camelKeys(app),
     sandbox: camelKeys(sandbox),
-    checks: checks && toChecks(checks),
+    // An empty list leaves them to detection: it must not be a quiet way to have no checks.
+    checks: checks && Object.keys(checks).length > 0 ? toChecks(checks) : undefined,
     setup: typeof setup === "string" ? [setup] : setup,
     env: mapValues(env, String),
     prices: mapValues(prices, ({ input, output, ...cache }) => ({ input, output, ...camelKeys(cache) })),

@@ -79,7 +79,9 @@ export const settingsSchema = table({
     allow_ports: z.array(port).describe("User config only. Ports on this machine's loopback."),
     allow_read: texts.describe("User config only. Paths that commands may read."),
     allow_write: texts.describe("User config only. Paths that commands may write."),
-    deny_read: texts.describe("Paths that commands may not read."),
+    deny_read: z
+      .array(text.regex(/^[^*]*$/, "expected a file or folder, not a glob"))
+      .describe("Files and folders that commands may not read."),
     pass_env: z.array(variable).describe("User config only. Variables passed through from your environment."),
   }),
   commands: table({

@@ -45,7 +45,8 @@ test(".ai-team/config.json is read in Slipway's names, below Slipway's own file"
   });
 });
 
-test("an empty list of checks in .ai-team leaves them to detection", () => {
+test("an empty list of checks leaves them to detection", () => {
+  expect(configOf({ [PROJECT]: "[checks]" }).checks).toBeUndefined();
   expect(configOf({ ".ai-team/config.json": json({ checks: [] }) }).checks).toBeUndefined();
 });
 
@@ -71,6 +72,16 @@ test("Claude Code's deny rules and environment carry over, and nothing that wide
     expect.stringMatching(/settings\.json:17: "env.ANTHROPIC_BASE_URL" is ignored/),
   ]);
 });
+
+test.each(["Read(./.env.*)", "Bash(git * main)", "Bash"])(
+  "the rule %s cannot be enforced, and that is said",
+  (rule) => {
+    expect(configOf({ ".claude/settings.json": json({ permissions: { deny: [rule] } }) })).toEqual({
+      ...configOf(),
+      warnings: [expect.stringContaining("is not enforced")],
+    });
+  },
+);
 
 test("a misspelt key in Claude Code's settings is named, since its rules would be lost", () => {
   const settings = { permisions: {}, permissions: { denny: [], ask: [] }, enabledPlugins: {} };

@@ -91,6 +91,7 @@ test.each([
   ['[checks]\na = { command = "a", cwd = "../x" }', /:2: "checks.a.cwd": expected a path inside/],
   ['lanes = "8"', /:1: "lanes": expected number, received string/],
   ["budget_usd = -1", /"budget_usd": expected number to be >0/],
+  ['sandbox.deny_read = ["*.pem"]', /not a glob/],
   ["setup = 3", /"setup": expected string or array/],
   ['[env]\n"A B" = "1"', /name of an environment variable/],
   ["# note\nmodel = sonnet", /config\.toml:2: Invalid TOML/],
