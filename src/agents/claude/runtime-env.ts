@@ -35,7 +35,7 @@ const GATE = `#!/bin/bash -p
 for command do :; done
 case $command in *"\${CLAUDE_CODE_SHELL_PREFIX:?}"*) ;; *) exit 1 ;; esac
 unset ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS CLAUDE_CODE_OAUTH_TOKEN
-eval "exec $command"
+eval "$command"
 `;
 
 /**
