@@ -1,0 +1,40 @@
+import type { Check, Story } from "../../core/evidence.ts";
+import { Lab, type Observed } from "./lab.ts";
+import { foundNoTests } from "./regressions.ts";
+import { replayAt, summarizeStories } from "./stories.ts";
+import { summarize } from "./summaries.ts";
+import { unique } from "./text.ts";
+import type { Baseline, Bench } from "./types.ts";
+
+/** Runs everything once before any spending. */
+export async function takeBaseline(
+  bench: Bench,
+  { commit, checks, stories }: { commit: string; checks: Check[]; stories: Story[] },
+): Promise<Baseline> {
+  const lab = new Lab(bench, checks);
+  const [results, replayed, setup] = await Promise.all([
+    lab.run(commit),
+    replayAt(lab, commit, bench.config.waive.includes("stories") ? [] : stories),
+    lab.checks.length === 0 ? lab.trySetup(commit) : undefined,
+  ]);
+  const trials = lab.checks.map((check) => {
+    const result = results.get(check.name) as Observed;
+    return { check, before: result, after: result, notes: [] };
+  });
+  const redStories = replayed.filter(({ status }) => status === "failed").map(({ id }) => id);
+  const storySummaries = replayed.length > 0 ? [summarizeStories(replayed, redStories)] : [];
+  const stuck = [
+    ...trials.map(({ after }) => after).filter((result) => result.status === "unverified" && !foundNoTests(result)),
+    ...storySummaries.filter(({ cause }) => cause),
+  ];
+  // A failed set-up is the cause of them all, and is said once.
+  const problems = unique(stuck.map(({ cause }) => cause)).map((cause) => {
+    const names = stuck.filter((one) => one.cause === cause).map(({ name }) => name);
+    return `Could not verify ${names.join(", ")}: ${cause}\nMend it, or excuse it with \`waive = ${JSON.stringify(names)}\` in .slipway/config.toml.`;
+  });
+  return {
+    summaries: [...summarize(lab, checks, trials), ...storySummaries],
+    redStories,
+    problems: setup ? [setup] : problems,
+  };
+}

@@ -1,0 +1,4 @@
+export { takeBaseline } from "./baseline.ts";
+export { judgeBatch } from "./judge.ts";
+export { findPassingTest, proveCommand, proveCommands } from "./prove.ts";
+export type { Baseline, Batch, Bench, CommandProof, Entry, Judgement, TaskEvidence } from "./types.ts";

@@ -1,0 +1,40 @@
+// Just enough reading of source text to compare two versions of a test, whatever their layout.
+
+const WORD_OR_SIGN = String.raw`[\w$]+|\S`;
+const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+const REGEX = String.raw`(?<=[(,=:] ?)/(?:\\.|[^/\\\n]){1,300}/`;
+
+const PYTHON = new RegExp(String.raw`(#.*)|"""[^]*?"""|'''[^]*?'''|${QUOTED}|\n|${WORD_OR_SIGN}`, "g");
+const RUST = new RegExp(String.raw`(${SLASH_COMMENT})|"(?:\\[^]|[^"\\])*"|'\\?.'|${WORD_OR_SIGN}`, "g");
+const OTHER = new RegExp(`(${SLASH_COMMENT})|\`(?:\\\\[^]|[^\`\\\\])*\`|${QUOTED}|${REGEX}|${WORD_OR_SIGN}`, "g");
+
+/** Comments, semicolons and trailing commas are dropped, and every string has double quotes. */
+export function tokenize(path: string, text: string): string[] {
+  const pattern = path.endsWith(".py") ? PYTHON : path.endsWith(".rs") ? RUST : OTHER;
+  const tokens: string[] = [];
+  for (const [token, comment] of text.matchAll(pattern)) {
+    if (comment !== undefined || token === ";") continue;
+    if (isCloser(token) && tokens.at(-1) === ",") tokens.pop();
+    tokens.push(/^['`]./s.test(token) ? `"${token.slice(1, -1)}"` : token);
+  }
+  return tokens;
+}
+
+export const isName = (token = ""): boolean => /^[A-Za-z_$]/.test(token);
+export const isString = (token = ""): boolean => token.length > 1 && token.startsWith('"');
+export const isLiteral = (token: string): boolean =>
+  isString(token) || /^(\d|(true|false|null|undefined|none|nil)$)/i.test(token);
+export const isOpener = (token = ""): boolean => token === "(" || token === "[" || token === "{";
+const isCloser = (token = ""): boolean => token === ")" || token === "]" || token === "}";
+
+/** For each opening bracket's index, the index just past its partner. */
+export function groupEnds(tokens: string[]): (open: number) => number {
+  const ends = new Map<number, number>();
+  const open: number[] = [];
+  for (const [index, token] of tokens.entries()) {
+    if (isOpener(token)) open.push(index);
+    else if (isCloser(token)) ends.set(open.pop() ?? -1, index + 1);
+  }
+  return (index) => ends.get(index) ?? tokens.length;
+}
