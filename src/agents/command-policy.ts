@@ -40,7 +40,7 @@ export function refuseCommand(command: string, config: CommandsConfig): string |
       const hint = refuseWords(words, config);
       if (hint) return hint;
     }
-    if (config.allow && errors.length > 0) return `The command cannot be checked: ${errors[0]}. Write it more simply.`;
+    if (errors.length > 0) return `The command cannot be checked: ${errors[0]}. Mend it, or write it more simply.`;
     return undefined;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;

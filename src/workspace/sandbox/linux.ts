@@ -10,10 +10,14 @@ export function linuxRules(): Rule[] {
   return [...rulesFor("private", ["/tmp", "/var/tmp"]), ...rulesFor("hidden", ["/run", "/mnt/wsl", "/mnt/wslg"])];
 }
 
-/** Covers each socket that is bound elsewhere. Commands can still make their own, as tsx and Chromium must. */
-const COVER_SOCKETS = `while IFS= read -r path; do
+/**
+ * Covers each socket that is bound elsewhere. Commands can still make their own, as tsx and Chromium must.
+ * Paths are resolved in a user namespace, where even root cannot enter another user's private folder.
+ */
+const COVER_SOCKETS = `mapfile -t bound < <(sed -nE '\\# (/var)?/(run|tmp)/#d; s#^[^/@]* 01 +[0-9]+ /#/#p' /proc/net/unix)
+[[ $bound ]] && while IFS= read -r path; do
   [[ -S $path ]] && mounts+=(--ro-bind /dev/null "$path")
-done < <(sed -nE '\\# /(run|tmp|proc|dev)/#d; s#^[^/@]* /#/#p' /proc/net/unix)`;
+done < <(bwrap --unshare-user --cap-drop ALL --ro-bind / / realpath "\${bound[@]}" 2>/dev/null)`;
 
 /**
  * The mounts are laid out here and not by the sandbox library, whose own lets writes to a hidden folder seem to succeed,
@@ -22,8 +26,9 @@ done < <(sed -nE '\\# /(run|tmp|proc|dev)/#d; s#^[^/@]* /#/#p' /proc/net/unix)`;
 export function linuxLauncher(rules: Rule[], bridges: Bridge[], path: string): string {
   const mounts = rules.flatMap((rule, index) => mountLine(rule, rules.slice(0, index)) ?? []);
   return `export PATH=${quote(path)}
-mounts=(--ro-bind / / --dev /dev --proc /proc) seals=()
+mounts=(--ro-bind / /) seals=()
 ${COVER_SOCKETS}
+mounts+=(--dev /dev --proc /proc)
 hide() {
   if [[ -d $1 ]]; then mounts+=(--tmpfs "$1") seals+=(--remount-ro "$1")
   elif [[ -e $1 ]]; then mounts+=(--ro-bind "$2" "$1"); fi

@@ -31,10 +31,10 @@ export async function openPlace(policy: Policy, control: Control, options: Place
   const network = config.sandbox.enabled ? await connect(policy, control, ownNetwork ? folder : undefined) : undefined;
   const port = await freePort();
   const env = {
-    ...placeEnv({ tmp, cache, port }),
     ...policy.env,
-    ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
     ...config.env,
+    ...placeEnv({ tmp, cache, port }),
+    ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
   };
   const rules = settle([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
   const setupRules = settle([...rules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);

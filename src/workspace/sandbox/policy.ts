@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../../store/config/types.ts";
 import { hideGitCredentials } from "./git-config.ts";
+import { expandGlob } from "./globs.ts";
 import { linuxRules } from "./linux.ts";
 import { expandHome, from, isWithin, realPath } from "./paths.ts";
 import { privatePaths } from "./private-paths.ts";
@@ -60,11 +61,21 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
   const common = [
     ...rulesFor("read", [...toolchains.paths, gitDir, shared]),
     ...system,
-    ...rulesFor("hidden", [...checkouts, options.home, dirname(control), ...privatePaths(user), ...registries.setupFiles]),
+    ...rulesFor("hidden", [
+      ...checkouts,
+      options.home,
+      dirname(control),
+      ...privatePaths(user),
+      ...registries.setupFiles,
+    ]),
     ...hideGitCredentials(gitDir, shared),
     ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
     ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),
   ];
+  const deniedIn = (base: string): string[] =>
+    config.sandbox.denyRead.flatMap((pattern) => expandGlob(expandHome(pattern, homeOf(user)), base));
+  // These may be copied into a lane later.
+  const deniedInCheckout = deniedIn(checkout);
   return {
     config,
     user,
@@ -73,8 +84,8 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     registries,
     rules({ dir, tmp, cache, access }) {
       const denied = rulesFor("hidden", [
-        ...locate([...(options.secrets ?? []), ...config.sandbox.denyRead], checkout),
-        ...locate(config.sandbox.denyRead, dir),
+        ...locate([...(options.secrets ?? []), ...deniedInCheckout], checkout),
+        ...locate([...deniedInCheckout, ...deniedIn(dir)], dir),
       ]);
       const isDenied = (rule: Rule): boolean => denied.some(({ path }) => isWithin(rule.path, path));
       return settle([

@@ -1,0 +1,28 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import picomatch from "picomatch";
+
+const NOT_SEARCHED = ["node_modules", ".git"];
+
+/** The paths that a pattern names now, relative to `base` if the pattern is. A plain path need not exist. */
+export function expandGlob(pattern: string, base: string): string[] {
+  const { isGlob, base: prefix, glob } = picomatch.scan(pattern);
+  if (!isGlob) return [pattern];
+  const matches = picomatch(glob, { dot: true });
+  const search = (folder: string, depth: number): string[] =>
+    entriesOf(resolve(base, prefix, folder)).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (matches(path)) return [join(prefix, path)];
+      return depth > 1 && entry.isDirectory() && !NOT_SEARCHED.includes(entry.name) ? search(path, depth - 1) : [];
+    });
+  // A name such as `app/[id]` looks like a pattern too.
+  return [pattern, ...search("", glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length)];
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
