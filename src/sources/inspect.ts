@@ -1,4 +1,5 @@
 import { dependencyProblems, planProblems } from "../core/plan.ts";
+import type { Criterion } from "../core/work.ts";
 import { Document } from "./document.ts";
 import type { Entry, Format, Reading } from "./format.ts";
 import { FORMATS } from "./formats/index.ts";
@@ -53,7 +54,7 @@ function checked({ entries, mark, ...read }: Reading): Inspection {
   };
   resolveDependencies(backlog.tasks);
   resolveDependencies(backlog.criteria);
-  const problems = [...backlog.problems, ...graphProblems(backlog, entries)];
+  const problems = [...backlog.problems, ...graphProblems(backlog, entries), ...untestable(backlog, entries)];
   backlog.problems = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return { backlog, entries, mark };
 }
@@ -70,4 +71,19 @@ function graphProblems(backlog: Backlog, entries: Entry[]): Problem[] {
     .map(({ id = "", message }) =>
       compact({ severity: "error", message, line: lines.get(id) ?? lines.get(owners.get(id) ?? "") }),
     );
+}
+
+/** An item of a word or two, with no steps, gives QA nothing to judge by. */
+function untestable({ criteria }: Backlog, entries: Entry[]): Problem[] {
+  const isBare = ({ text, steps, imported }: Criterion) =>
+    !imported && !steps && /^[\x21-\x7e]+( [\x21-\x7e]+)?$/.test(text);
+  const bare = new Set(criteria.filter(isBare).map(({ id }) => id));
+  const listsMore = new Set(criteria.filter(({ id }) => id.endsWith("#2")).map(({ id }) => id.slice(0, -2)));
+  return entries
+    .filter(({ id }) => bare.has(id) || (bare.has(`${id}#1`) && !listsMore.has(id)))
+    .map(({ id, line }) => ({
+      severity: "warning",
+      message: `"${id}" has nothing testable. Say how to tell that it works.`,
+      line,
+    }));
 }

@@ -30,19 +30,16 @@ export function readSprintTask(box: Box, body: { start: number; lines: string[] 
 
   const listed = found.map((item) => ({ ...item, line: item.line + body.start }));
   const problems: Problem[] = [];
-  const report = (severity: Problem["severity"], message: string) =>
-    problems.push({ severity, message, line: box.start + 1 });
+  const report = (message: string) => problems.push({ severity: "error", message, line: box.start + 1 });
   if (listed.length === 0 && tags.covers !== "none") {
     listed.push({ criterion: { id: "", text: detail }, line: box.start });
-    if (detail === id && !box.done) report("warning", `The task "${id}" has nothing testable: it is only a name.`);
   }
   nameCriteria(id, listed);
 
   const kind = KINDS.find((known) => known === tags.kind?.toLowerCase());
-  if (tags.kind && !kind)
-    report("error", `"${tags.kind}" is no kind of task. Use one of: ${PLANNED_KINDS.join(", ")}.`);
-  if (!id) report("error", "This task has no name.");
-  if (/\[depends\b/i.test(title)) report("error", "Write dependencies as [depends: a, b].");
+  if (tags.kind && !kind) report(`"${tags.kind}" is no kind of task. Use one of: ${PLANNED_KINDS.join(", ")}.`);
+  if (!id) report("This task has no name.");
+  if (/\[depends\b/i.test(title)) report("Write dependencies as [depends: a, b].");
   const task = compact({
     id,
     detail,
