@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { query } from "@anthropic-ai/claude-agent-sdk";
 import { expect, test } from "vitest";
-import { spawnOwned } from "../../../src/workspace/processes.ts";
+import { type Owned, spawnOwned } from "../../../src/workspace/processes.ts";
 import { scratch } from "../../support/repo.ts";
 import { openLane, patiently, serve, sleeper } from "./fixture.ts";
 
@@ -52,7 +52,7 @@ test("the real runtime runs its commands inside, keeps its folder, and leaves no
     CLAUDE_CODE_SHELL_PREFIX: shell,
     CLAUDE_CODE_TMPDIR: tmp,
   };
-  let runtime;
+  let runtime: Owned;
   const session = query({
     prompt: "Go",
     options: {
