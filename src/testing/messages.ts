@@ -1,6 +1,8 @@
 /** The parts of the Messages API that the scripted model looks at. */
 export interface Block {
   type?: string;
+  id?: string;
+  tool_use_id?: string;
   text?: string;
   name?: string;
   content?: string | Block[];

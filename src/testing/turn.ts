@@ -19,7 +19,7 @@ export interface Turn {
   model: string;
   /** The API key or bearer token. */
   apiKey: string | undefined;
-  /** What the tools of the model's last turn returned. */
+  /** What the tools of the model's last turn returned, in the order of the calls. */
   results: { text: string; isError: boolean }[];
   body: RequestBody;
   headers: IncomingHttpHeaders;
@@ -33,16 +33,22 @@ function promptsOf(message: Message): string[] {
   return blocksOf(message.content).flatMap(({ text }) => (text && !RUNTIME_NOTE.test(text) ? [text] : []));
 }
 
+/** The runtime puts this in the model's mouth when it resumes a session that was cut short. */
+function isFiller(message: Message): boolean {
+  return message.role === "assistant" && textOf(message.content) === "No response requested.";
+}
+
 function header(headers: IncomingHttpHeaders, name: string): string | undefined {
   const value = headers[name];
   return typeof value === "string" ? decodeURIComponent(value) : undefined;
 }
 
 export function turnOf(body: RequestBody, headers: IncomingHttpHeaders): Turn {
-  const { messages } = body;
+  const messages = body.messages.filter((message) => !isFiller(message));
   const prompts = messages.flatMap(promptsOf);
   const promptAt = messages.findLastIndex((message) => promptsOf(message).length > 0);
   const replyAt = messages.findLastIndex((message) => message.role === "assistant");
+  const calls = blocksOf(messages[replyAt]?.content).map((block) => block.id);
   return {
     role: header(headers, "x-slipway-role"),
     task: header(headers, "x-slipway-task"),
@@ -58,6 +64,7 @@ export function turnOf(body: RequestBody, headers: IncomingHttpHeaders): Turn {
       .slice(replyAt + 1)
       .flatMap((message) => blocksOf(message.content))
       .filter((block) => block.type === "tool_result")
+      .sort((a, b) => calls.indexOf(a.tool_use_id) - calls.indexOf(b.tool_use_id))
       .map((block) => ({ text: textOf(block.content), isError: block.is_error === true })),
     body,
     headers,

@@ -7,12 +7,14 @@ import { type AgentEvent, type AgentRequest, type AgentResult, ProviderError } f
 import { exchange } from "./exchange.ts";
 import { optionsFor } from "./options.ts";
 import { sessionEnv } from "./runtime-env.ts";
+import { type McpServers, shellEnv } from "./shell.ts";
 
 export interface Setup {
   pool: EndpointPool;
-  shellGate: string;
+  /** The folder of the shell scripts. */
+  scripts: string;
   prices: Record<string, Price>;
-  mcpServers: Record<string, Record<string, unknown>>;
+  mcpServers: McpServers;
 }
 
 /** What the runtime itself says after an interruption. */
@@ -52,7 +54,7 @@ class Conversation {
   }
 
   async #ask(): Promise<unknown> {
-    const { pool, shellGate, prices, mcpServers } = this.#setup;
+    const { pool, scripts, prices, mcpServers } = this.#setup;
     const request = this.#request;
     for (;;) {
       request.signal.throwIfAborted();
@@ -62,7 +64,10 @@ class Conversation {
       const onEvent = (event: AgentEvent): void => this.#note(event, endpoint);
       const options = {
         ...optionsFor(request, mcpServers, (hint) => onEvent({ type: "activity", text: `Refused: ${hint}` })),
-        env: sessionEnv(request, endpoint.env, shellGate, pool.hasOpenLimit(endpoint)),
+        env: {
+          ...sessionEnv(request, endpoint.env, pool.hasOpenLimit(endpoint)),
+          ...shellEnv(scripts, request.confinement.shell, mcpServers),
+        },
         model: endpoint.model ?? request.model,
         maxTurns,
       };

@@ -2,6 +2,7 @@ import { createSdkMcpServer, type McpServerConfig, type Options, tool } from "@a
 import { z } from "zod";
 import type { AgentRequest, AgentTool } from "../provider.ts";
 import { guard } from "./guard.ts";
+import { type McpServers, markServers } from "./shell.ts";
 
 /** Nothing is loaded from the user's or the project's Claude Code set-up, and a prompt is only text. */
 export const ISOLATED: Options = {
@@ -29,7 +30,7 @@ function serve(tools: AgentTool[]): McpServerConfig {
 /** The user's own servers go to the roles that can run commands: developers and QA. */
 export function optionsFor(
   request: AgentRequest,
-  usersServers: Record<string, Record<string, unknown>>,
+  usersServers: McpServers,
   onRefusal: (hint: string) => void,
 ): Options {
   const { $schema, ...schema } = z.toJSONSchema(request.schema, { target: "draft-7", io: "input" });
@@ -40,7 +41,7 @@ export function optionsFor(
     systemPrompt: request.system,
     tools: request.tools,
     mcpServers: {
-      ...(request.tools.includes("Bash") ? (usersServers as Record<string, McpServerConfig>) : {}),
+      ...(request.tools.includes("Bash") ? (markServers(usersServers) as Record<string, McpServerConfig>) : {}),
       ...(request.extraTools.length > 0 ? { slipway: serve(request.extraTools) } : {}),
     },
     hooks: { PreToolUse: [{ hooks: [guard(request, onRefusal)] }] },

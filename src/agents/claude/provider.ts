@@ -6,20 +6,20 @@ import { type Endpoint, endpointsIn } from "../endpoints/endpoint.ts";
 import { type EnvSources, howToPay, loadEnv } from "../endpoints/env-files.ts";
 import { EndpointPool } from "../endpoints/pool.ts";
 import type { Account, AgentRequest, AgentResult, Provider } from "../provider.ts";
-import { installShellGate } from "./runtime-env.ts";
+import { installScripts, type McpServers } from "./shell.ts";
 
 export interface ClaudeCodeOptions extends EnvSources {
   /** By model name. They override the list prices. */
   prices?: Record<string, Price>;
   /** In Claude Code's format. They go to the roles that have Bash. */
-  mcpServers?: Record<string, Record<string, unknown>>;
+  mcpServers?: McpServers;
 }
 
 /** Runs roles on the Claude Agent SDK, which is imported only once it is needed. */
 export class ClaudeCodeProvider implements Provider {
   readonly #options: ClaudeCodeOptions;
   #pool: Promise<EndpointPool> | undefined;
-  #shellGate: Promise<string> | undefined;
+  #scripts: Promise<string> | undefined;
 
   constructor(options: ClaudeCodeOptions = {}) {
     this.#options = options;
@@ -27,13 +27,13 @@ export class ClaudeCodeProvider implements Provider {
 
   async run(request: AgentRequest): Promise<AgentResult> {
     const { env, prices = {}, mcpServers = {} } = this.#options;
-    this.#shellGate ??= installShellGate(join(stateHome(env), "runtime"));
-    const [pool, shellGate, { converse }] = await Promise.all([
+    this.#scripts ??= installScripts(join(stateHome(env), "runtime"));
+    const [pool, scripts, { converse }] = await Promise.all([
       this.#endpoints(),
-      this.#shellGate,
+      this.#scripts,
       import("./conversation.ts"),
     ]);
-    return converse(request, { pool, shellGate, prices, mcpServers });
+    return converse(request, { pool, scripts, prices, mcpServers });
   }
 
   async account(): Promise<Account> {

@@ -1,6 +1,4 @@
-import { mkdir } from "node:fs/promises";
-import { delimiter, isAbsolute, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { delimiter, isAbsolute } from "node:path";
 import type { Env } from "../endpoints/env-files.ts";
 import type { AgentRequest } from "../provider.ts";
 
@@ -30,26 +28,6 @@ const DEFAULTS: Env = {
   BASH_MAX_TIMEOUT_MS: String(30 * 60_000),
 };
 
-const GATE = `#!/bin/bash -p
-# Slipway gives this to the Claude runtime as its shell. It runs only what goes through the sandbox.
-for command do :; done
-case $command in *"\${CLAUDE_CODE_SHELL_PREFIX:?}"*) ;; *) exit 1 ;; esac
-unset ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS CLAUDE_CODE_OAUTH_TOKEN
-eval "$command"
-`;
-
-/**
- * Left to itself, the runtime starts a login shell in the lane, outside the sandbox, and saves the user's functions for
- * the agent's commands. A profile is slow, may hold keys, and may run the lane's files. This shell declines to do that.
- */
-export async function installShellGate(folder: string): Promise<string> {
-  // The runtime accepts only a shell with this name.
-  const file = join(folder, "bash");
-  await mkdir(folder, { recursive: true });
-  await writeFileAtomic(file, GATE, { mode: 0o755, fsync: false });
-  return file;
-}
-
 export function baseEnv(env: Env): Env {
   const path = (env.PATH ?? process.env.PATH ?? "").split(delimiter);
   return {
@@ -77,13 +55,11 @@ function headersFor({ role, task }: AgentRequest, usersOwn: string | undefined):
  * The runtime gives a refusal's reset time only when it means to wait for it, and the server's words only when it gives
  * up. So it is told to wait, unless `wantsWords`.
  */
-export function sessionEnv(request: AgentRequest, env: Env, shellGate: string, wantsWords: boolean): Env {
+export function sessionEnv(request: AgentRequest, env: Env, wantsWords: boolean): Env {
   return {
     ...baseEnv(env),
     ...(wantsWords ? { CLAUDE_CODE_MAX_RETRIES: "0" } : { CLAUDE_CODE_RETRY_WATCHDOG: "1" }),
     ANTHROPIC_CUSTOM_HEADERS: headersFor(request, env.ANTHROPIC_CUSTOM_HEADERS),
-    CLAUDE_CODE_SHELL: shellGate,
-    CLAUDE_CODE_SHELL_PREFIX: request.confinement.shell,
     CLAUDE_CODE_TMPDIR: request.confinement.tmp,
   };
 }

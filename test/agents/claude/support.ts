@@ -15,7 +15,7 @@ export async function scripted(script, options) {
 /** A folder whose commands run with no sandbox and no limits, to test the provider alone. */
 export function openLane() {
   const dir = scratch();
-  const [cwd, tmp, shell] = ["lane", "tmp", "shell"].map((name) => join(dir, name));
+  const [cwd, tmp, shell] = ["the lane", "tmp", "the shell"].map((name) => join(dir, name));
   mkdirSync(cwd);
   mkdirSync(tmp);
   writeFileSync(shell, '#!/bin/sh\nCONFINED=yes exec bash -c "$1"\n', { mode: 0o755 });
@@ -28,7 +28,15 @@ export async function harness(script, { env: extraEnv, ...options } = {}) {
   const model = await scripted(script);
   const home = scratch();
   const lane = openLane();
-  const env = { PATH: process.env.PATH, HOME: home, ...model.env, ...extraEnv };
+  // Any secure request goes to the scripted server too, which turns it away.
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    HTTPS_PROXY: model.url,
+    NO_PROXY: "127.0.0.1",
+    ...model.env,
+    ...extraEnv,
+  };
   const events = [];
   const made = {
     model,
