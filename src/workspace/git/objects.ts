@@ -1,5 +1,5 @@
 import type { Repo } from "./repo.ts";
-import { fields, nulTerminated } from "./run.ts";
+import { fields, type Location, nulTerminated } from "./run.ts";
 
 export interface Entry {
   mode: string;
@@ -24,9 +24,9 @@ export const DIFF_TREE = [
   "--ignore-submodules=none",
 ];
 
-export async function listEntries(repo: Repo, commit: string): Promise<Map<string, Entry>> {
+export async function listEntries(repo: Repo, commit: string, at?: Location): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
-  for (const line of fields(await repo.git(["ls-tree", "-r", "-z", "--end-of-options", commit]))) {
+  for (const line of fields(await repo.git(["ls-tree", "-r", "-z", "--end-of-options", commit], { at }))) {
     const tab = line.indexOf("\t");
     entries.set(line.slice(tab + 1), { mode: line.slice(0, 6), oid: line.slice(line.indexOf(" ", 7) + 1, tab) });
   }

@@ -2,7 +2,7 @@ import { differences, type Entry, listEntries } from "./objects.ts";
 import { within } from "./paths.ts";
 import type { Repo } from "./repo.ts";
 
-export type Edit = { path: string; from: string } | { path: string; content: string };
+export type Edit = { path: string; from: string } | { path: string; content: string | Buffer };
 
 /** With neither `entry` nor `content`, the path is removed. */
 export interface Write {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 
-export const LOCKFILES = [
+const LOCKFILES = [
   "package-lock.json",
   "npm-shrinkwrap.json",
   "pnpm-lock.yaml",

@@ -22,20 +22,21 @@ export class Repo {
   /** Slipway's folder for this repository, outside it. */
   readonly home: string;
   readonly settings: Settings;
-  readonly #ownGitDir: string;
+  /** Holds the `HEAD` and index of `root`. */
+  readonly ownGitDir: string;
 
   constructor({ root, gitDir, ownGitDir, settings }: Located) {
     this.root = root;
     this.gitDir = gitDir;
     this.settings = settings;
-    this.#ownGitDir = ownGitDir;
+    this.ownGitDir = ownGitDir;
     const name = basename(gitDir.replace(/\/\.git$/, "")).replace(/[^\w-]/g, "_");
     const hash = createHash("sha256").update(gitDir).digest("hex");
     this.home = join(stateHome(), "repos", `${name.slice(0, 20)}-${hash.slice(0, 8)}`);
   }
 
   run(args: string[], options: GitOptions = {}): Promise<GitResult> {
-    const at = options.at ?? { gitDir: this.#ownGitDir, workTree: this.root };
+    const at = options.at ?? { gitDir: this.ownGitDir, workTree: this.root };
     return runGit(at.workTree, args, { ...options, at, config: { ...this.settings.overrides, ...options.config } });
   }
 
@@ -112,7 +113,7 @@ export class Repo {
     const found = worktrees.find((lines) => lines.includes(line) && !lines.some((l) => l.startsWith("prunable")));
     const path = found?.[0]?.slice("worktree ".length);
     // Git names the main worktree by its git folder when that lies elsewhere, as a submodule's does.
-    return path === this.#ownGitDir ? this.root : path;
+    return path === this.ownGitDir ? this.root : path;
   }
 
   changes(from: string, to: string): Promise<FileChange[]> {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { UsageError } from "../../core/errors.ts";
 
 export interface GitOptions {
@@ -10,12 +10,16 @@ export interface GitOptions {
   allow?: number[];
   /** Another work tree than the user's. The git folder is always named: a `.git` that an agent wrote is never read. */
   at?: Location;
+  /** It may ask for a passphrase. */
+  needsTerminal?: boolean;
 }
 
 export interface Location {
   gitDir: string;
   workTree: string;
   index?: string;
+  /** The descriptor of a lane's lock. Git inherits it, so the lane stays claimed should git outlive Slipway. */
+  lock?: number;
 }
 
 export interface GitResult {
@@ -76,7 +80,12 @@ function environment({ at, config, env }: GitOptions): NodeJS.ProcessEnv {
 export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     // In a group of its own, so that Ctrl+C does not end the very command that is saving work.
-    const child = spawn("git", args, { cwd, env: environment(options), detached: true });
+    const child = spawn("git", args, {
+      cwd,
+      env: environment(options),
+      detached: !options.needsTerminal,
+      stdio: ["pipe", "pipe", "pipe", options.at?.lock ?? "ignore"],
+    }) as ChildProcessWithoutNullStreams;
     const out: Buffer[] = [];
     const err: Buffer[] = [];
     child.on("error", (error) =>

@@ -5,14 +5,11 @@ export interface Settings {
   identity: { name: string; email: string };
   signs: boolean;
   hasLfs: boolean;
-  /** Filters that lanes do without. */
+  /** Filters that lanes do without, as one may run a script from the work tree, which there is an agent's. */
   skippedFilters: string[];
   /** For every command. */
   overrides: Record<string, string>;
 }
-
-/** Any other filter may run a script from the work tree, which in a lane is an agent's. */
-const TRUSTED_FILTERS = ["lfs", "git-crypt"];
 
 /** Reads the output of `git config --list -z`. */
 export function readSettings(listing: Buffer): Settings {
@@ -37,7 +34,7 @@ export function readSettings(listing: Buffer): Settings {
     identity,
     signs: /^(true|yes|on|1)$/i.test(config.get("commit.gpgsign") ?? ""),
     hasLfs: filters.includes("lfs"),
-    skippedFilters: filters.filter((name) => !TRUSTED_FILTERS.includes(name)),
+    skippedFilters: filters.filter((name) => name !== "lfs"),
     overrides,
   };
 }

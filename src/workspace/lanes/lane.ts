@@ -1,0 +1,62 @@
+import pLimit from "p-limit";
+import type { Repo } from "../git/repo.ts";
+import type { Place } from "../types.ts";
+import { submoduleEdits } from "./gaps.ts";
+import { lend } from "./place.ts";
+import type { Prepared } from "./prepare.ts";
+import { save, tryRescue } from "./save.ts";
+import type { Slot } from "./slot.ts";
+
+export interface Lane {
+  place: Place;
+  /** Why set-up failed in a `develop` lane. The agent may be there to mend it. */
+  setupProblem?: string;
+  /** Commits the files as one child of the lane's commit, sets `work.ref` to it and returns it. */
+  save(): Promise<string>;
+  /** Saves any edits made since `save`. It can be called twice. */
+  release(): Promise<void>;
+}
+
+interface Holding extends Prepared {
+  repo: Repo;
+  slot: Slot;
+  note(text: string): void;
+  onRelease(): void;
+}
+
+export function holdLane({ repo, slot, layout, failure, note, onRelease, ...prepared }: Holding): Lane {
+  const { place, stopResidents } = lend(prepared.place, slot);
+  // An interrupt may save while a step is saving, and both use one index.
+  const inTurn = pLimit(1);
+  let releasing: Promise<void> | undefined;
+
+  async function release(): Promise<void> {
+    try {
+      await stopResidents();
+      await tryRescue(repo, slot, note);
+    } finally {
+      slot.lock.release();
+      onRelease();
+    }
+  }
+
+  return {
+    place,
+    setupProblem: failure?.message,
+    async save() {
+      if (releasing) throw new Error("The lane was released, and its work was saved then.");
+      return inTurn(async () => {
+        const [commit, notes] = await Promise.all([
+          save(repo, slot, layout.commit),
+          submoduleEdits(repo, slot, layout),
+        ]);
+        notes.forEach(note);
+        return commit;
+      });
+    },
+    release() {
+      releasing ??= inTurn(release);
+      return releasing;
+    },
+  };
+}

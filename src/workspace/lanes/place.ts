@@ -1,0 +1,36 @@
+import { writeFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { quote } from "../sandbox/scripts.ts";
+import type { Place, Resident } from "../types.ts";
+import type { Slot } from "./slot.ts";
+
+/** A lane's place for one user: its virtual environments lead `PATH`, and what that user started can be ended. */
+export function lend(place: Place, slot: Slot): { place: Place; stopResidents(): Promise<void> } {
+  const venvs = slot.made.filter((path) => posix.basename(path) === ".venv");
+  const residents: Resident[] = [];
+  const activate = (cwd = "."): string => {
+    const nearest = venvs.find((venv) => `${posix.normalize(cwd)}/`.startsWith(`${posix.dirname(venv)}/`));
+    const folders = [...new Set(nearest ? [nearest, ...venvs] : venvs)].map((venv) => join(place.dir, venv));
+    const path = folders.map((folder) => `${folder}/bin:`).join("");
+    return path && `export PATH=${quote(path)}"$PATH"; `;
+  };
+  return {
+    stopResidents: async () => void (await Promise.all(residents.map((resident) => resident.stop()))),
+    place: {
+      ...place,
+      exec: (command, options) => place.exec(activate(options?.cwd) + command, options),
+      async start(command, options) {
+        const resident = await place.start(activate() + command, options);
+        residents.push(resident);
+        return resident;
+      },
+      async confine() {
+        const confinement = await place.confine();
+        if (venvs.length === 0) return confinement;
+        const shell = join(slot.records, "shell.sh");
+        await writeFile(shell, `#!/bin/bash -p\nexec ${quote(confinement.shell, activate())}"$1"\n`, { mode: 0o700 });
+        return { ...confinement, shell };
+      },
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { ExecResult } from "../types.ts";
+
+const OUTPUT_CHARS = 4000;
+
+/** Installing dependencies, or regenerating a lockfile, failed. */
+export class SetupError extends Error {
+  override name = "SetupError";
+  readonly command: string;
+  /** The end of what it printed. */
+  readonly output: string;
+  readonly refusedHosts: string[];
+
+  constructor(command: string, result: ExecResult) {
+    const streams = [result.stdout, result.stderr].map((text) => text.trim()).filter(Boolean);
+    const output = streams.map((text) => text.slice(-OUTPUT_CHARS / streams.length)).join("\n");
+    const ending = result.timedOut ? "timed out" : `failed (exit code ${result.exitCode ?? "none"})`;
+    const refused = result.refusedHosts.length > 0 ? ` The sandbox refused ${result.refusedHosts.join(", ")}.` : "";
+    super(`The set-up command \`${command}\` ${ending}.${refused}\n${output}`.trimEnd());
+    this.command = command;
+    this.output = output;
+    this.refusedHosts = result.refusedHosts;
+  }
+}

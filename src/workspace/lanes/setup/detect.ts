@@ -1,0 +1,52 @@
+import { posix } from "node:path";
+import { ancestors } from "../../git/paths.ts";
+import type { Repo } from "../../git/repo.ts";
+import type { Layout } from "../layout.ts";
+import { node } from "./node.ts";
+import type { Ecosystem, Project, Step } from "./project.ts";
+import { python } from "./python.ts";
+
+const go: Ecosystem = { manifests: ["go.mod"], lockfiles: ["go.sum"], install: async () => "go mod download" };
+const cargo: Ecosystem = {
+  manifests: ["Cargo.toml"],
+  lockfiles: ["Cargo.lock"],
+  install: async (project) => (project.has("Cargo.lock") ? "cargo fetch --locked" : "cargo fetch"),
+};
+
+const NOT_THE_PRODUCT =
+  /(^|\/)(\.[^/]*|_*(tests?|testdata|fixtures?|examples?|samples?|demos?|docs?|templates?|bench(marks?)?|vendor|third[_-]party|node_modules)_*)(\/|$)/i;
+
+export function projectAt(repo: Repo, layout: Layout, folder: string): Project {
+  return {
+    has(name) {
+      const path = posix.join(folder, name);
+      return (
+        layout.entries.has(path) ||
+        (!name.includes(".") && [...layout.entries.keys()].some((file) => file.startsWith(`${path}/`)))
+      );
+    },
+    read: async (name) => (await repo.readFile(layout.commit, posix.join(folder, name))) ?? "",
+  };
+}
+
+/** The install commands for the projects at the root, and up to two folders below it. */
+export async function detectSetup(repo: Repo, layout: Layout): Promise<Step[]> {
+  const submodules = new Set(layout.submodules.map(({ path }) => path));
+  const below = new Set([...layout.entries.keys()].flatMap((path) => ancestors(path).slice(0, 2)));
+  const isOurs = (folder: string) => ![...ancestors(folder), folder].some((path) => submodules.has(path));
+  const folders = [".", ...[...below].filter((folder) => !NOT_THE_PRODUCT.test(folder) && isOurs(folder))];
+  const steps: Step[] = [];
+  for (const { manifests, lockfiles, install } of [node, python, go, cargo]) {
+    const installed = new Set<string>();
+    for (const folder of folders) {
+      const project = projectAt(repo, layout, folder);
+      const isMember = [".", ...ancestors(folder)].some((outer) => installed.has(outer));
+      const standsAlone = !isMember || (!folder.includes("/") && lockfiles.some(project.has));
+      const command = standsAlone && manifests.some(project.has) && (await install(project));
+      if (!command) continue;
+      installed.add(folder);
+      steps.push({ command, cwd: folder });
+    }
+  }
+  return steps;
+}

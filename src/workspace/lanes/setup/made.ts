@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { cp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { kindOnDisk } from "../../git/obstacles.ts";
+import { fields } from "../../git/run.ts";
+import { removeTree, runProgram } from "../files.ts";
+import type { Installed, Made, Slot } from "../slot.ts";
+
+type Kind = "dependencies" | "outputs";
+
+const DEPENDENCIES = /(^|\/)(node_modules|\.?venv|vendor|\.yarn)(\/|$)/;
+/** Tools write here in ordinary use. */
+const CACHE = /\/(__pycache__|node_modules\/\.(cache|vite|vite-temp|vitest|tmp))\//;
+
+/** Notes how set-up left these paths. Built files are copied too: any build changes them, and installing is slow. */
+export async function recordMade(slot: Slot, key: string, paths: string[]): Promise<Installed> {
+  const outputs = paths.filter((path) => !DEPENDENCIES.test(path));
+  await removeTree(pristine(slot));
+  await copyAll(outputs, slot.dir, pristine(slot));
+  const dependencies = paths.filter((path) => DEPENDENCIES.test(path));
+  return {
+    key,
+    dependencies: await seal(slot, "dependencies", dependencies),
+    outputs: await seal(slot, "outputs", outputs),
+  };
+}
+
+/** Puts back what set-up made. False when installed dependencies were changed, which takes a new set-up. */
+export async function restoreMade(slot: Slot, installed: Installed): Promise<boolean> {
+  if (!(await isUntouched(slot, "dependencies", installed.dependencies))) return false;
+  if (await isUntouched(slot, "outputs", installed.outputs)) return true;
+  const { paths } = installed.outputs;
+  if (paths.some((path) => kindOnDisk(slot.dir, path) === "blocked")) return false;
+  await Promise.all(paths.map((path) => removeTree(join(slot.dir, path))));
+  await copyAll(paths, pristine(slot), slot.dir);
+  slot.update({ installed: { ...installed, outputs: await seal(slot, "outputs", paths) } });
+  return true;
+}
+
+function pristine(slot: Slot): string {
+  return join(slot.records, "outputs");
+}
+
+function stampOf(slot: Slot, kind: Kind): string {
+  return join(slot.records, `${kind}.stamp`);
+}
+
+async function copyAll(paths: string[], from: string, to: string): Promise<void> {
+  const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
+  for (const path of paths) await cp(join(from, path), join(to, path), options);
+}
+
+async function seal(slot: Slot, kind: Kind, paths: string[]): Promise<Made> {
+  await writeFile(stampOf(slot, kind), kind);
+  return { paths, fingerprint: await fingerprint(slot, paths) };
+}
+
+async function isUntouched(slot: Slot, kind: Kind, made: Made): Promise<boolean> {
+  if (made.paths.some((path) => ["absent", "blocked"].includes(kindOnDisk(slot.dir, path)))) return false;
+  const stamp = stampOf(slot, kind);
+  // No command can set back a file's ctime. But it also moves when pnpm or uv link the file into another lane.
+  const isChanged = ["-cnewer", stamp, "(", "-links", "1", "-o", "-newer", stamp, ")"];
+  const [changed, names] = await Promise.all([find(slot, made.paths, isChanged), fingerprint(slot, made.paths)]);
+  if (names !== made.fingerprint || !changed.every((path) => CACHE.test(path))) return false;
+  await Promise.all(changed.map((path) => removeTree(join(slot.dir, path))));
+  return true;
+}
+
+/** Of the names alone, to notice a removal. */
+async function fingerprint(slot: Slot, paths: string[]): Promise<string> {
+  const names = (await find(slot, paths, [])).filter((path) => !CACHE.test(path));
+  return createHash("sha256").update(names.sort().join("\0")).digest("hex");
+}
+
+async function find(slot: Slot, paths: string[], tests: string[]): Promise<string[]> {
+  const found: string[][] = [];
+  for (let i = 0; i < paths.length; i += 500) {
+    const roots = paths.slice(i, i + 500).map((path) => `./${path}`);
+    const args = [...roots, "!", "-type", "d", ...tests, "-print0"];
+    found.push(fields((await runProgram("find", args, { cwd: slot.dir, maxBuffer: Infinity })).stdout));
+  }
+  return found.flat();
+}

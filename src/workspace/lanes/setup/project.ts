@@ -1,0 +1,18 @@
+/** A folder that may hold something to install. Names are relative to it. */
+export interface Project {
+  has(name: string): boolean;
+  read(name: string): Promise<string>;
+}
+
+export interface Ecosystem {
+  manifests: string[];
+  /** With one of these, a folder is a project of its own even inside another. */
+  lockfiles: string[];
+  /** Undefined when there is nothing to install. */
+  install(project: Project): Promise<string | undefined>;
+}
+
+export interface Step {
+  command: string;
+  cwd?: string;
+}

@@ -1,0 +1,51 @@
+import { posix } from "node:path";
+import type { Repo } from "../../git/repo.ts";
+import type { Lane } from "../lane.ts";
+import { type Layout, readLayout } from "../layout.ts";
+import { projectAt } from "./detect.ts";
+import { isBerry } from "./node.ts";
+import type { Step } from "./project.ts";
+import { runSteps } from "./run.ts";
+
+const NPM = "npm install --package-lock-only --ignore-scripts --no-audit --no-fund";
+const BUN = "bun install --lockfile-only --ignore-scripts";
+const BERRY = "YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install --mode=update-lockfile";
+
+/** Each brings a lockfile in line with its manifests, and keeps the pins that still fit. */
+const RELOCK: Record<string, string> = {
+  "package-lock.json": NPM,
+  "npm-shrinkwrap.json": NPM,
+  "pnpm-lock.yaml": "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts",
+  "yarn.lock": "yarn install --ignore-scripts --non-interactive",
+  "bun.lock": BUN,
+  "bun.lockb": BUN,
+  "uv.lock": "uv lock",
+  // Poetry 1 moves every pin without this flag, and Poetry 2 refuses it.
+  "poetry.lock": "poetry lock $(poetry lock --help | grep -om1 -e --no-update)",
+  "Cargo.lock": "cargo update --workspace",
+  "go.sum": "go list -mod=mod -e -deps -test ./... >/dev/null",
+};
+
+export async function relock(repo: Repo, lane: Lane, commit: string, lockfiles: string[]): Promise<string> {
+  const layout = await readLayout(repo, commit);
+  await runSteps(lane.place, await Promise.all(lockfiles.map((path) => relockStep(repo, layout, path))));
+  const from = await lane.save();
+  // Go keeps indirect dependencies in `go.mod`.
+  const paths = new Set(lockfiles.flatMap((path) => [path, path.replace(/go\.sum$/, "go.mod")]));
+  const [files, header] = await Promise.all([
+    repo.overlay(
+      commit,
+      [...paths].map((path) => ({ path, from })),
+    ),
+    repo.git(["log", "-1", "--format=%P%x00%B", commit, "--"]),
+  ]);
+  const [parents = "", message = ""] = header.split("\0");
+  return repo.commitTree(files, parents.split(" ").filter(Boolean), message);
+}
+
+async function relockStep(repo: Repo, layout: Layout, lockfile: string): Promise<Step> {
+  const [cwd, name] = [posix.dirname(lockfile), posix.basename(lockfile)];
+  const command = name === "yarn.lock" && (await isBerry(projectAt(repo, layout, cwd))) ? BERRY : RELOCK[name];
+  if (!command) throw new Error(`${lockfile} is not a lockfile that Slipway can regenerate.`);
+  return { command, cwd };
+}
