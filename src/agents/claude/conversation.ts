@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Price } from "../../store/config/types.ts";
 import { deadline } from "../../workspace/deadline.ts";
+import type { Refusal } from "../endpoints/cooling.ts";
 import { type Endpoint, safeLine } from "../endpoints/endpoint.ts";
 import type { EndpointPool } from "../endpoints/pool.ts";
 import { type AgentEvent, type AgentRequest, type AgentResult, ProviderError } from "../provider.ts";
@@ -29,7 +30,7 @@ class Conversation {
   readonly #request: AgentRequest;
   readonly #setup: Setup;
   /** Those that refused since the model last replied. */
-  readonly #tried = new Set<Endpoint>();
+  readonly #tried = new Map<Endpoint, Refusal>();
   #session: string | undefined;
   #prompt: string;
   #costUsd = 0;
@@ -80,8 +81,9 @@ class Conversation {
 
       const reason = safeLine(ending.reason, endpoint);
       if ("kind" in ending) throw new ProviderError(ending.kind, reason);
-      pool.refused(endpoint, request.model, { ...ending, reason });
-      this.#tried.add(endpoint);
+      const refusal = { ...ending, reason };
+      pool.refused(endpoint, request.model, refusal);
+      this.#tried.set(endpoint, refusal);
       onEvent({ type: "activity", text: `${endpoint.name}: ${reason}` });
     }
   }

@@ -1,7 +1,7 @@
 import type { Options, SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
 import { messageOf } from "../../core/errors.ts";
 import type { Price } from "../../store/config/types.ts";
-import { deadline } from "../../workspace/deadline.ts";
+import { type Deadline, deadline } from "../../workspace/deadline.ts";
 import type { AgentRequest } from "../provider.ts";
 import { activitiesOf, ToolWatch } from "./activity.ts";
 import { type ApiSigns, type Failure, failureOfResult, refusalOfRetry } from "./failure.ts";
@@ -11,6 +11,9 @@ import { startRuntime } from "./runtime.ts";
 export type Ending = { output: unknown } | Failure;
 
 type Reader = (message: SDKMessage) => Ending | undefined;
+
+/** A busy machine may take this long to start the runtime, however little patience there is for the model. */
+const START_SECONDS = 60;
 
 /** Turns the runtime's messages into events, until one of them is an ending. */
 function reader({ cwd, resume, onEvent }: AgentRequest, prices: Record<string, Price>): Reader {
@@ -59,16 +62,19 @@ export async function exchange(
   };
   const abort = (): void => end();
   signal.addEventListener("abort", abort);
-  const silence = deadline(stallSeconds * 1000, () => {
-    if (!tools.busy) end({ kind: "stalled", reason: `The model was silent for ${stallSeconds} s.` });
-  });
+  const allowSilence = (seconds: number): Deadline =>
+    deadline(seconds * 1000, () => {
+      if (!tools.busy) end({ kind: "stalled", reason: `The model was silent for ${seconds} s.` });
+    });
+  let silence = allowSilence(Math.max(stallSeconds, START_SECONDS));
   try {
     // Messages are read until the process has gone, so that what it spent in its last moments is counted.
     for await (const message of runtime.query) {
       const how = read(message);
       if (how) end(how);
       tools.observe(message);
-      silence.reset();
+      silence.cancel();
+      silence = allowSilence(stallSeconds);
     }
   } catch (error) {
     ending ??= { kind: "crashed", reason: `${messageOf(error)} ${runtime.lastWords()}` };

@@ -44,11 +44,16 @@ export function baseEnv(env: Env): Env {
   };
 }
 
+/** Printable ASCII stays as it is, and the rest is percent-encoded. */
+function headerValue(text: string): string {
+  return text
+    .slice(0, 200)
+    .replace(/[^ -$&-~]/gu, (character) => Buffer.from(character).toString("hex").replace(/../g, "%$&"));
+}
+
 function headersFor({ role, task }: AgentRequest, usersOwn: string | undefined): string {
-  // The round trip through bytes replaces half a surrogate pair, which cannot be encoded.
-  const line = (name: string, value: string): string =>
-    `x-slipway-${name}: ${encodeURIComponent(Buffer.from(value.slice(0, 200)).toString())}`;
-  return [usersOwn?.trim(), line("role", role), task && line("task", task)].filter(Boolean).join("\n");
+  const ours = [`x-slipway-role: ${headerValue(role)}`, task && `x-slipway-task: ${headerValue(task)}`];
+  return [usersOwn?.trim(), ...ours].filter(Boolean).join("\n");
 }
 
 /**

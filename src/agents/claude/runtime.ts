@@ -14,7 +14,7 @@ export interface Runtime {
 const GRACE_MS = 1000;
 
 async function endProcess(owned: Owned): Promise<void> {
-  owned.child.kill("SIGTERM");
+  if (owned.child.pid) owned.child.kill("SIGTERM");
   const grace = deadline(GRACE_MS, () => void owned.stop());
   await owned.exited;
   grace.cancel();

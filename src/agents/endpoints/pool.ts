@@ -8,12 +8,16 @@ import type { Endpoint } from "./endpoint.ts";
 /** How long an endpoint that needs a person is passed over while others can do the work. */
 const SET_ASIDE_MS = 10 * 60_000;
 
+function needsPerson({ cause }: Refusal): boolean {
+  return cause === "account" || cause === "model";
+}
+
 /** Chooses the endpoint for each session. Cooling is kept on disk, so all runs and restarts share it. */
 export class EndpointPool {
   readonly endpoints: Endpoint[];
   readonly #folder: string;
   /** Kept in memory only: once a person has added credit, the next start must try again. */
-  readonly #setAside = new Map<string, { reason: string; until: number }>();
+  readonly #setAside = new Map<string, Refusal & { until: number }>();
 
   constructor(endpoints: Endpoint[], folder: string) {
     this.endpoints = endpoints;
@@ -21,18 +25,17 @@ export class EndpointPool {
   }
 
   /** The first one that is ready, and not among those that have just refused. Throws `throttled` or `account`. */
-  pick(model: string | undefined, tried: ReadonlySet<Endpoint>): Endpoint {
+  pick(model: string | undefined, tried: ReadonlyMap<Endpoint, Refusal>): Endpoint {
     const now = Date.now();
     const reasons: string[] = [];
     let retryAt = Number.POSITIVE_INFINITY;
     for (const endpoint of this.endpoints) {
-      const setAside = [endpoint.id, `${endpoint.id} ${model}`]
-        .map((key) => this.#setAside.get(key))
-        .find((entry) => entry && entry.until > now);
       const cooling = this.#cooling(endpoint);
-      if (!setAside && !tried.has(endpoint) && (cooling?.until ?? 0) <= now) return endpoint;
-      if (!setAside && cooling) retryAt = Math.min(retryAt, cooling.until);
-      reasons.push(`${endpoint.name}: ${(setAside ?? cooling)?.reason ?? "it refused the request"}`);
+      const known = [this.#setAside.get(endpoint.id), this.#setAside.get(`${endpoint.id} ${model}`), cooling];
+      const obstacle = tried.get(endpoint) ?? known.find((entry) => entry && entry.until > now);
+      if (!obstacle) return endpoint;
+      if (!needsPerson(obstacle)) retryAt = Math.min(retryAt, cooling?.until ?? now);
+      reasons.push(`${endpoint.name}: ${obstacle.reason}`);
     }
     if (Number.isFinite(retryAt)) throw new ProviderError("throttled", reasons.join("; "), retryAt);
     this.#setAside.clear();
@@ -41,9 +44,9 @@ export class EndpointPool {
 
   refused(endpoint: Endpoint, model: string | undefined, refusal: Refusal): void {
     const now = Date.now();
-    if (refusal.cause === "account" || refusal.cause === "model") {
+    if (needsPerson(refusal)) {
       const key = refusal.cause === "model" ? `${endpoint.id} ${model}` : endpoint.id;
-      this.#setAside.set(key, { reason: refusal.reason, until: now + SET_ASIDE_MS });
+      this.#setAside.set(key, { ...refusal, until: now + SET_ASIDE_MS });
       return;
     }
     const cooling = coolingAfter(refusal, this.#cooling(endpoint), now, Math.random());

@@ -56,6 +56,20 @@ test("a runtime that dies is a crash", async () => {
   expect(await running).toMatchObject({ kind: "crashed" });
 });
 
+test("a runtime that cannot start is a crash", async () => {
+  const h = await harness(() => done);
+  expect(await failure(h.run({ cwd: join(h.cwd, "gone") }))).toMatchObject({ kind: "crashed" });
+});
+
+test("a connection that breaks in the middle of a reply is an outage, and what was used is counted", async () => {
+  const h = await harness(stall);
+  const running = failure(h.run());
+  await until(() => h.usage().length > 0);
+  await h.model.close();
+  expect(await running).toMatchObject({ kind: "throttled" });
+  expect(sum(h.usage(), (usage) => usage.cacheWriteTokens)).toBe(h.model.requests[0].usage.cache_creation_input_tokens);
+});
+
 test("after a SIGKILL of Slipway no runtime is left, and the conversation can go on", async () => {
   const first = [bash("echo $CLAUDE_PID > pids; echo remembered"), stall()];
   const h = await harness((turn) => (turn.round === 0 ? steps(turn, first) : done));

@@ -13,7 +13,7 @@ test("an agent works with real tools and gives a typed answer", async () => {
   const h = await harness((turn) => steps(turn, [...work, bash("cat a.txt; echo $CONFINED"), done]), {
     env: { ANTHROPIC_CUSTOM_HEADERS: "x-team: blue" },
   });
-  const task = "tâche 1\r\nx-other: no";
+  const task = "tâche 100%\r\nx-other: no";
   const result = await h.run({ task });
 
   expect(result).toMatchObject({ output: { summary: "done" }, turns: 5 });
@@ -64,6 +64,21 @@ test("a session that is missing or too long asks for a fresh one", async () => {
   expect(await failure(h.run({ resume: "not an id" }))).toMatchObject({ kind: "context" });
   expect(h.model.requests).toHaveLength(0);
   expect(await failure(h.run())).toMatchObject({ kind: "context" });
+});
+
+test("a resumed session that has grown too long asks for a fresh one", async () => {
+  const tooLong = apiError(400, { message: "prompt is too long: 300000 tokens > 200000 maximum" });
+  const h = await harness((turn) => (h.model.requests.length <= 2 ? steps(turn, [bash("true"), done]) : tooLong));
+  await h.run();
+  expect(await failure(h.run({ resume: h.session() }))).toMatchObject({ kind: "context" });
+});
+
+test("prompts far too large for a command line arrive whole", async () => {
+  const h = await harness(() => done);
+  const [system, prompt] = ["rule ", "spec "].map((word) => `--${word.repeat(60_000)}.`);
+  await h.run({ system, prompt });
+  const [request] = h.model.requests;
+  expect([request.system.includes(system), request.prompt.includes(prompt)]).toEqual([true, true]);
 });
 
 test("a bad answer gets one repair turn", async () => {
