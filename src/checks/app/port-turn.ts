@@ -1,21 +1,16 @@
-import { mkdir, open } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stateHome } from "../../store/home.ts";
+import { type Lock, tryLockFile } from "../../store/lock.ts";
 
-/**
- * Waits for the turn to use fixed ports, and returns the way to give it up. There is one turn for all ports,
- * as nobody knows which an app opens until it has started. The system frees it when its holder dies.
- */
-export async function takePortTurn(signal: AbortSignal): Promise<() => Promise<void>> {
-  const { tryLock } = await import("fs-native-extensions");
+/** Waits for the turn to use fixed ports. One turn covers them all, as an app's ports show only once it has started. */
+export async function takePortTurn(signal: AbortSignal): Promise<Lock> {
   await mkdir(stateHome(), { recursive: true });
-  const file = await open(join(stateHome(), "fixed-ports.lock"), "a+");
-  try {
-    while (!tryLock(file.fd)) await sleep(100, undefined, { signal });
-  } catch (error) {
-    await file.close();
-    throw error;
+  for (;;) {
+    const turn = await tryLockFile(join(stateHome(), "fixed-ports.lock"));
+    if (turn && !signal.aborted) return turn;
+    turn?.release();
+    await sleep(50, undefined, { signal });
   }
-  return () => file.close();
 }

@@ -14,8 +14,8 @@ const NAMES: Record<ProjectKind, RegExp> = {
     "kommandozeile|командной строк|命令行|命令列|コマンドライン|명령줄",
   ),
   library: words(
-    // Not the kind with books, nor one that the project merely uses.
-    "(?<!(?:for an?|the|my|our|standard|public|school|media|photo|music) )library(?! (?:management|catalog|system))|" +
+    // Not the kind with books, nor a word in a longer name.
+    "(?<!(?:for an?|the|my|our|standard|public|school|media|photo|music) )library(?= *(?:$|[^a-z ]|(?:for|that|to|which|with|in|of|called|named) ))|" +
       "sdk|(?:npm|python|pypi|go) (?:package|module)|crate|" +
       "bibliothèque|bibliothek|biblioteca|librería|libreria",
     "библиотек|函数库|类库|工具库|ライブラリ|라이브러리",

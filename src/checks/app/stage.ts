@@ -1,4 +1,5 @@
 import type { AppConfig } from "../../store/config/types.ts";
+import type { Lock } from "../../store/lock.ts";
 import type { Place } from "../../workspace/types.ts";
 import { type Connection, connect } from "./connect.ts";
 import { detectApp } from "./detect.ts";
@@ -25,7 +26,7 @@ export class Stage {
   readonly #closing = new AbortController();
   readonly #onAbort = () => void this.close();
   #connection?: Promise<Connection>;
-  #endTurn?: () => Promise<void>;
+  #turn?: Lock;
   /** The start command that was seen to need no fixed port. */
   #portable?: string;
   /** Empty while the app is stopped. */
@@ -39,7 +40,7 @@ export class Stage {
 
   /** True while other lanes may be waiting for this app to stop. */
   get holdsTurn(): boolean {
-    return this.#endTurn !== undefined;
+    return this.#turn !== undefined;
   }
 
   async host(): Promise<HostApi> {
@@ -59,7 +60,7 @@ export class Stage {
     const command = this.#options.app.start ?? (await detectApp(await folderTree(dir))).start;
     if (!command) return { status: "unverified", problem: NO_START };
     const host = await this.host();
-    if (!ownNetwork && command !== this.#portable) this.#endTurn ??= await takePortTurn(this.#closing.signal);
+    if (!ownNetwork && command !== this.#portable) this.#turn ??= await takePortTurn(this.#closing.signal);
 
     const { ports, problem } = await host.startApp(command);
     const log = await host.appLog();
@@ -76,7 +77,7 @@ export class Stage {
     this.ports = ports;
     if (ports.includes(port) && ports.every((open) => open === port || open >= FIRST_EPHEMERAL_PORT)) {
       this.#portable = command;
-      await this.#giveUpTurn();
+      this.#giveUpTurn();
     }
     return undefined;
   }
@@ -85,19 +86,18 @@ export class Stage {
     this.ports = [];
     const connection = await this.#connection?.catch(() => undefined);
     if (connection?.isOpen()) await connection.host.stopApp();
-    await this.#giveUpTurn();
+    this.#giveUpTurn();
   }
 
   async close(): Promise<void> {
     this.#options.signal?.removeEventListener("abort", this.#onAbort);
     this.#closing.abort();
     await (await this.#connection?.catch(() => undefined))?.close();
-    await this.#giveUpTurn();
+    this.#giveUpTurn();
   }
 
-  async #giveUpTurn(): Promise<void> {
-    const endTurn = this.#endTurn;
-    this.#endTurn = undefined;
-    await endTurn?.();
+  #giveUpTurn(): void {
+    this.#turn?.release();
+    this.#turn = undefined;
   }
 }

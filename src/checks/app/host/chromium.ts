@@ -17,6 +17,17 @@ const CALLS_NOTHING = [
   "--no-first-run",
 ];
 
+/**
+ * The first line spares each context the address bar's own pages, which cost more than a short story.
+ * Chromium reads only the last such list, so the rest repeats what matters in Playwright's.
+ */
+const UNWANTED_FEATURES = [
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+  "OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,MediaRouter,LensOverlay,Translate",
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning",
+  "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,msForceBrowserSignIn",
+];
+
 /** One browser for all visits. Playwright is loaded when the first page is needed. */
 export class Chromium {
   readonly #configured: string | undefined;
@@ -51,7 +62,8 @@ export class Chromium {
     try {
       // The sandbox's home folder may be read-only.
       const env = { ...process.env, XDG_CONFIG_HOME: process.env.TMPDIR, XDG_CACHE_HOME: process.env.TMPDIR };
-      const browser = await chromium.launch({ executablePath, args: CALLS_NOTHING, env, proxy: sandboxProxy() });
+      const args = [...CALLS_NOTHING, `--disable-features=${UNWANTED_FEATURES.join()}`];
+      const browser = await chromium.launch({ executablePath, args, env, proxy: sandboxProxy() });
       return browser.once("disconnected", () => {
         this.#browser = undefined;
       });

@@ -4,6 +4,7 @@ import type { BrowserContext, Page, Request } from "playwright-core";
 const MAX_NOTES = 20;
 /** A long poll never ends, so waiting for quiet is bounded. */
 const SETTLE_MS = 2000;
+const SCREENSHOT_MS = 10_000;
 
 /** What went wrong around a story without failing it. */
 export class Notes {
@@ -68,11 +69,15 @@ export class Tab {
   }
 
   /** In base64. A page that is navigating or hung gives none. */
-  async screenshot(): Promise<string | undefined> {
-    try {
-      return (await this.page.screenshot({ caret: "initial", timeout: 5000 })).toString("base64");
-    } catch {
-      return undefined;
-    }
+  screenshot(): Promise<string | undefined> {
+    return Promise.race([this.#capture().catch(() => undefined), sleep(SCREENSHOT_MS, undefined, { ref: false })]);
+  }
+
+  /** Playwright's own screenshot prepares the page first, and takes twice as long. */
+  async #capture(): Promise<string> {
+    const session = await this.context.newCDPSession(this.page);
+    const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true });
+    await session.detach();
+    return data;
   }
 }
