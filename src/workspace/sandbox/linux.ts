@@ -11,29 +11,20 @@ export function linuxRules(): Rule[] {
 }
 
 /**
- * Covers each socket that is bound elsewhere. Commands can still make their own, as tsx and Chromium must.
- * Paths are resolved in a user namespace, where even root cannot enter another user's private folder.
- */
-const COVER_SOCKETS = `mapfile -t bound < <(sed -nE '\\# (/var)?/(run|tmp)/#d; s#^[^/@]* 01 +[0-9]+ /#/#p' /proc/net/unix)
-[[ $bound ]] && while IFS= read -r path; do
-  [[ -S $path ]] && mounts+=(--ro-bind /dev/null "$path")
-done < <(bwrap --unshare-user --cap-drop ALL --ro-bind / / realpath "\${bound[@]}" 2>/dev/null)`;
-
-/**
  * The mounts are laid out here and not by the sandbox library, whose own lets writes to a hidden folder seem to succeed,
  * and leaves placeholder files. Each path is tested as the command starts, so that no mount point is ever created.
  */
 export function linuxLauncher(rules: Rule[], bridges: Bridge[], path: string): string {
   const mounts = rules.flatMap((rule, index) => mountLine(rule, rules.slice(0, index)) ?? []);
+  const ownSockets = bridges.map(({ socket }): Rule => ({ path: socket, access: "read" }));
   return `export PATH=${quote(path)}
-mounts=(--ro-bind / /) seals=()
-${COVER_SOCKETS}
-mounts+=(--dev /dev --proc /proc)
+mounts=(--ro-bind / / --dev /dev --proc /proc) seals=()
 hide() {
   if [[ -d $1 ]]; then mounts+=(--tmpfs "$1") seals+=(--remount-ro "$1")
   elif [[ -e $1 ]]; then mounts+=(--ro-bind "$2" "$1"); fi
 }
 ${mounts.join("\n")}
+${coverSockets([...rules, ...ownSockets])}
 exec bwrap ${ISOLATION} "\${mounts[@]}" "\${seals[@]}" -- /bin/bash --norc -c ${quote(insideScript(bridges))} bash "$@"
 `;
 }
@@ -45,6 +36,25 @@ function mountLine({ path, access, standIn }: Rule, parents: Rule[]): string | u
   if (access === "private") return ifPresent("--tmpfs", path);
   if (isVisible(access)) return ifPresent(access === "write" ? "--bind" : "--ro-bind", path, path);
   return `hide ${quote(path, standIn ?? "/dev/null")}`;
+}
+
+/**
+ * A read-only socket still connects, so each one bound in a readable folder is covered, unless a rule names it.
+ * Commands can make their own, as tsx and Chromium must. Paths are resolved in a user namespace, because there even
+ * root cannot enter another user's private folder.
+ */
+function coverSockets(rules: Rule[]): string {
+  const cases = rules
+    .toReversed()
+    .map(({ path, access }) => `${quote(path)}) false ;; ${quote(path)}/*) ${access === "read"} ;;`);
+  return `exposed() { [[ -S $1 ]] && case $1 in ${cases.join(" ")} esac; }
+bound=()
+while IFS= read -r path; do
+  exposed "$path" && bound+=("$path")
+done < <(sed -nE '\\# (/var)?/run/#d; s#^[^/@]* 01 +[0-9]+ /#/#p' /proc/net/unix)
+[[ $bound ]] && while IFS= read -r path; do
+  exposed "$path" && mounts+=(--ro-bind /dev/null "$path")
+done < <(bwrap --unshare-user --cap-drop ALL --ro-bind / / realpath "\${bound[@]}" 2>/dev/null)`;
 }
 
 /** The command waits until every bridge listens, or its first request could fail. */

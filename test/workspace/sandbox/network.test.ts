@@ -39,12 +39,18 @@ onLinux("the machine's sockets are out of reach, while a command's own work", as
   // Outside /tmp, which is hidden as a whole.
   const visible = mkdtempSync(join(process.env.TEST_BUILD, "s"));
   onTestFinished(() => rmSync(visible, { recursive: true }));
-  const { place } = await openLane();
+  const { place, options } = await openLane();
   const [linked, foreign] = [join(visible, "link"), join(visible, "foreign")];
   symlinkSync(visible, linked);
   mkdirSync(foreign, { mode: 0o700 });
   if (process.getuid() === 0) chownSync(foreign, 65534, 65534);
-  for (const path of [join(visible, "s"), join(linked, "t"), join(foreign, "s"), join(scratch(), "s")]) {
+  for (const path of [
+    join(visible, "s"),
+    join(linked, "t"),
+    join(foreign, "s"),
+    join(options.gitDir, "s"),
+    join(scratch(), "s"),
+  ]) {
     await serve(hello, { path });
     expect((await place.exec(`curl -s --unix-socket '${path}' http://localhost`)).exitCode, path).toBe(7);
   }
@@ -65,7 +71,7 @@ test("set-up installs from a private registry whose token other commands cannot 
   const npmrc = `registry=http://127.0.0.1:${port}/\n//127.0.0.1:${port}/:_authToken=\${ACME_TOKEN}\n//other/:_authToken=SECRET`;
   const { place, user } = await openLane(layOut({ env: { ACME_TOKEN: "SECRET" }, userFiles: { ".npmrc": npmrc } }));
   writeFiles(place.dir, { "package.json": "{}" });
-  const install = "npm install --no-audit @acme/lib";
+  const install = "npm install --no-audit --fetch-retries 0 @acme/lib";
   expect((await place.exec(install)).stderr).toContain("401");
   expect((await place.exec(install, { setup: true })).exitCode).toBe(0);
   expect(readFileSync(join(place.dir, "node_modules/@acme/lib/package.json"), "utf8")).toContain("1.0.0");
