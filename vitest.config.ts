@@ -10,6 +10,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
+    setupFiles: "test/support/home.ts",
     server: { deps: { external: [/\.test-build-/] } },
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -26,8 +26,12 @@ export function decide(state: RunState, now: number): Decision {
   const obstacles: Obstacle[] = [];
   const allowed = (step: Step): boolean => {
     const key = keyOf(step);
-    if (state.running.has(key) || hasGivenUp(state, key)) return false;
-    const obstacle = capOn(state, step) ?? waitsForPerson(state, step);
+    if (state.running.has(key)) return false;
+    const failure = lastingFailure(state, key);
+    if (failure && !state.failures.get(key)?.passing) return false;
+    const obstacle = failure
+      ? { reason: failure, next: "slipway resume" }
+      : (capOn(state, step) ?? waitsForPerson(state, step));
     if (obstacle) obstacles.push(obstacle);
     return !obstacle;
   };
@@ -41,7 +45,7 @@ export function decide(state: RunState, now: number): Decision {
 
 function wantedSteps(state: RunState, allowed: (step: Step) => boolean, obstacles: Obstacle[]): Step[] {
   const intake = state.intakes[0];
-  if (intake && bringsNothing(state, intake)) return [{ kind: "approve" } as const].filter(allowed);
+  if (intake && bringsNothing(state, intake)) return [{ kind: "adopt" } as const].filter(allowed);
   if (!state.baseline && (intake || state.ready.length > 0 || state.history.length > 0)) {
     return [{ kind: "baseline" } as const].filter(allowed);
   }
@@ -102,15 +106,18 @@ function pace(state: RunState, wanted: Step[], now: number): Pick<Decision, "sta
 function mustStop(state: RunState, step: Step): boolean {
   const intake = state.intakes[0];
   if (step.kind === "ask") return !intake?.questions.length || state.held !== undefined;
-  if (step.kind === "approve") return !intake || state.held !== undefined;
+  if (step.kind === "approve") return !intake?.shown || Boolean(intake.approved) || state.held !== undefined;
   if (step.kind === "ask-task") return !state.byStatus.parked.has(step.task) || state.held !== undefined;
   if (step.kind === "develop" && state.byStatus.skipped.has(step.task)) return true;
   if (step.kind === "review" && !stillStands(state, step)) return true;
   return capOn(state, step) !== undefined;
 }
 
-function hasGivenUp(state: RunState, key: string): boolean {
-  return (state.failures.get(key)?.count ?? 0) >= state.limits.maxAttempts;
+/** Set once a step has failed too often to be tried again. */
+function lastingFailure(state: RunState, key: string): string | undefined {
+  const failure = state.failures.get(key);
+  if (!failure || failure.count < state.limits.maxAttempts) return undefined;
+  return `The step ${key} failed ${count(failure.count, "time")}: ${failure.reason}`;
 }
 
 function canSeal(state: RunState): boolean {
@@ -124,8 +131,7 @@ function ending(state: RunState, obstacles: Obstacle[]): Decision["end"] {
     return { type: "run.paused", reasons: [...new Set(obstacles.map(({ reason }) => reason))], next: first.next };
   const { approved, reasons } = gate(state);
   if (approved) return { type: "run.finished", status: "approved", reasons };
-  const failures = [...state.failures].filter(([key]) => hasGivenUp(state, key));
-  const causes = failures.map(([key, failure]) => `${key} failed ${count(failure.count, "time")}: ${failure.reason}`);
+  const causes = [...state.failures.keys()].flatMap((key) => lastingFailure(state, key) ?? []);
   const status = state.intakes.length > 0 ? "failed" : "rejected";
   return { type: "run.finished", status, reasons: [...causes, ...reasons] };
 }

@@ -10,8 +10,8 @@ export interface Source {
   /** What the run is known by: the request's text, or the file's path. */
   key: string;
   title: string;
-  /** Of the file, when it was last taken in. */
-  hash?: string;
+  /** Hashes of the files that have been taken in. */
+  taken: string[];
   /** The file that receives progress marks: relative to the root when it is inside it. */
   backlog?: {
     path: string;
@@ -163,7 +163,8 @@ export type Happening =
   | { type: "step.started"; step: Step }
   /** `cut`: it was stopped before it had a result, so its session can go on later. */
   | { type: "step.ended"; key: string; cut?: boolean }
-  | { type: "step.failed"; key: string; reason: string }
+  /** `passing`: the fault of the API or the machine, so a later sitting tries again, with the same session. */
+  | { type: "step.failed"; key: string; reason: string; passing: boolean }
   /** Nothing more can start until a person has mended this. */
   | { type: "run.held"; reason: string }
   | { type: "session.opened"; key: string; id: string }
@@ -186,6 +187,8 @@ export type Happening =
   | { type: "plan.shown"; hash: string }
   | { type: "plan.edited"; plan: Plan; approved: boolean; hash: string }
   | { type: "plan.refused"; feedback: string }
+  /** A person has said yes. `plan.approved` follows, once edits are taken up. */
+  | { type: "plan.cleared" }
   | { type: "plan.approved"; hash?: string }
   | { type: "task.submitted"; task: string; submission: Submission }
   | { type: "task.parked"; task: string; question: string }

@@ -10,8 +10,11 @@ import type { Finding } from "./work.ts";
 
 export const intakeHandlers: Handlers = {
   "work.added"(state, { work, source }) {
+    // A source that is read again takes the place of its earlier reading, if that was never approved.
+    if (work.replaces && state.tasks.size === 0 && !state.grown) state.intakes = [];
+    state.grown ||= !work.replaces && state.intakes.length + state.tasks.size > 0;
     state.intakes.push(intakeOf(work));
-    state.source = source ?? state.source;
+    if (source) state.source = { ...source, taken: [...new Set([...state.source.taken, ...source.taken])] };
     state.spend.sprintUsd = 0;
   },
   "spec.written": onIntake((intake, { spec }) => {
@@ -62,6 +65,9 @@ export const intakeHandlers: Handlers = {
     if (!ready && intake.judgements === 1) planAgain(intake, `${feedback}\n${listFindings(intake.critique ?? [])}`);
   }),
   "plan.refused": onIntake((intake, { feedback }) => planAgain(intake, feedback)),
+  "plan.cleared": onIntake((intake) => {
+    intake.approved = intake.shown;
+  }),
   "plan.shown": onIntake((intake, { hash }, state) => {
     intake.shown = true;
     state.planHash = hash;

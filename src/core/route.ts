@@ -9,7 +9,7 @@ export function intakeSteps(state: RunState, intake: Intake): Step[] {
   const size = sizeOfIntake(state, intake);
   const isAtLeast = (floor: Size): boolean => Boolean(state.charter.full || (size && atLeast(size, floor)));
 
-  if (intake.shown) return [{ kind: "approve" }];
+  if (intake.shown) return [{ kind: intake.approved || state.limits.answers === "defaults" ? "adopt" : "approve" }];
   if (intake.request !== undefined) {
     if (!intake.spec || intake.specFeedback) return [{ kind: "specify" }];
     if (intake.questions.length > 0) return [{ kind: "ask" }];

@@ -11,6 +11,7 @@ export const sittingHandlers: Handlers = {
     state.unsandboxed ||= !limits.sandbox;
     state.developerSessions = 0;
     state.left.clear();
+    for (const [key, { passing }] of state.failures) if (passing) state.failures.delete(key);
     // The provider knows whether the wait still holds: the person may have added a key since.
     if (state.throttle) state.throttle.until = 0;
   },
@@ -31,7 +32,7 @@ export const sittingHandlers: Handlers = {
     state.held ??= reason;
   },
   "step.started"(state, { step, at }) {
-    state.running.set(keyOf(step), { step, since: at });
+    state.running.set(keyOf(step), { step, number: ++state.stepsStarted, since: at });
     if (roleOf(step)) state.lastAgentStart = at;
     const task = step.kind === "develop" ? state.tasks.get(step.task) : undefined;
     if (task?.status !== "waiting") return;
@@ -41,10 +42,14 @@ export const sittingHandlers: Handlers = {
   },
   "step.ended"(state, { key, cut }) {
     endStep(state, key);
-    if (!cut) state.sessions.delete(key);
+    if (cut) return;
+    state.sessions.delete(key);
+    state.failures.delete(key);
   },
-  "step.failed"(state, { key, reason }) {
-    state.failures.set(key, { count: (state.failures.get(key)?.count ?? 0) + 1, reason });
+  "step.failed"(state, { key, reason, passing }) {
+    endStep(state, key);
+    if (!passing) state.sessions.delete(key);
+    state.failures.set(key, { count: (state.failures.get(key)?.count ?? 0) + 1, reason, passing });
   },
   "person.left"(state, { key }) {
     state.left.add(key);

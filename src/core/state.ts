@@ -130,6 +130,8 @@ export interface Intake extends NewWork {
 
 export interface RunningStep {
   step: Step;
+  /** Counts the steps of the whole run. */
+  number: number;
   since: number;
   activity?: string;
 }
@@ -162,6 +164,8 @@ export interface RunState {
   spec: { requirements: string[]; edgeCases: string[]; risks: string[] };
   planHash?: string;
   intakes: Intake[];
+  /** It has taken in work from beyond its own source. */
+  grown: boolean;
 
   tasks: Map<string, TaskState>;
   criteria: Map<string, CriterionState>;
@@ -199,11 +203,12 @@ export interface RunState {
   running: Map<string, RunningStep>;
   /** Sessions of steps that were cut short, by key. */
   sessions: Map<string, { id: string; step: Step }>;
-  failures: Map<string, { count: number; reason: string }>;
+  failures: Map<string, { count: number; reason: string; passing: boolean }>;
   /** Questions that the person left for later, in this sitting. */
   left: Set<string>;
   held?: string;
   throttle?: { at: number; until: number; lanes: number; reason: string };
+  stepsStarted: number;
   lastAgentStart: number;
   developerSessions: number;
   spend: Spend;

@@ -10,7 +10,10 @@ export type Step =
   | { kind: "critique" }
   | { kind: "judge" }
   | { kind: "show-plan" }
+  /** Asks the person. */
   | { kind: "approve" }
+  /** Makes an approved plan the run's own. */
+  | { kind: "adopt" }
   | { kind: "develop"; task: string; role: "developer" | "fixer"; base: string }
   | { kind: "ask-task"; task: string }
   | { kind: "merge"; onto: string; tasks: string[] }

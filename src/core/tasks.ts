@@ -75,9 +75,14 @@ export const taskHandlers: Handlers = {
   },
 };
 
+/** Its developer has a turn still to come. */
+export function canHear({ status }: TaskState): boolean {
+  return ["waiting", "running", "parked", "failed"].includes(status);
+}
+
 /** A fix cannot be skipped: that would waive its finding. */
-export function canSkip({ status, task }: TaskState): boolean {
-  return task.kind !== "fix" && ["waiting", "running", "parked", "failed"].includes(status);
+export function canSkip(task: TaskState): boolean {
+  return task.task.kind !== "fix" && canHear(task);
 }
 
 function reopen(state: RunState, task: TaskState): void {

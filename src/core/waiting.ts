@@ -1,5 +1,4 @@
 import type { Obstacle } from "./caps.ts";
-import { bringsNothing } from "./route.ts";
 import type { RunState } from "./state.ts";
 import { keyOf, type Step } from "./steps.ts";
 
@@ -22,7 +21,6 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
     const reason = `Open questions, with their defaults: ${questions} Give --answer once for each, or take the defaults.`;
     return { reason, next: "slipway resume --yes" };
   }
-  if (intake.approved || bringsNothing(state, intake)) return undefined;
   const reason = `The plan waits for approval. Read or edit it in .slipway/runs/${state.charter.run}/plan.md.`;
   return { reason, next: "slipway resume --yes" };
 }

@@ -56,7 +56,7 @@ function checked({ entries, mark, ...read }: Reading): Inspection {
   resolveDependencies(backlog.criteria);
   const problems = [...backlog.problems, ...graphProblems(backlog, entries), ...untestable(backlog, entries)];
   backlog.problems = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  return { backlog, entries, mark };
+  return { backlog: { ...backlog, takesMarks: mark !== undefined }, entries, mark };
 }
 
 function graphProblems(backlog: Backlog, entries: Entry[]): Problem[] {

@@ -27,6 +27,8 @@ export interface Backlog {
   approved?: boolean;
   budgetUsd?: number;
   maxAttempts?: number;
+  /** Progress can be written back into it. */
+  takesMarks?: boolean;
   problems: Problem[];
 }
 

@@ -1,0 +1,27 @@
+import { STORY_GUIDE } from "../checks/stories/guide.ts";
+import type { Role } from "../core/role.ts";
+import type { RunState } from "../core/state.ts";
+import { KIND_GUIDANCE } from "./guidance.ts";
+import { paragraphs, section } from "./prompt-parts.ts";
+
+/** More than this is not sent with every turn: the agent gets a file to read. */
+export const CONTEXT_LIMIT = 16_000;
+
+const COMMAND_STORY =
+  'A `story` here is steps such as { action: "run", value: a shell command }, then { action: "expectOutput", value: text }. ' +
+  "It is kept, and replayed on every later change.";
+
+/** Holds nothing about one task or lane, so that all sessions of a role share one cached prefix. */
+export function systemPrompt(state: RunState, role: Role): string {
+  const { projectKind, guidance } = state.charter;
+  const builds = role.output === "work" || role.output === "qa";
+  const checks = state.checks.map(({ command, cwd }) => (cwd ? `cd ${cwd} && ${command}` : command));
+  return paragraphs(
+    role.prompt,
+    (builds || role.output === "plan" || role.output === "spec") && KIND_GUIDANCE[projectKind],
+    role.output === "qa" && (projectKind === "web" ? STORY_GUIDE : COMMAND_STORY),
+    guidance,
+    builds && section("Checks", checks),
+    section("The plan's context", state.context, CONTEXT_LIMIT),
+  );
+}

@@ -1,0 +1,32 @@
+import { Orchestrator } from "../../engine/orchestrator.ts";
+import { short } from "../../report/describe.ts";
+import { EXIT } from "../exit.ts";
+import { interruption } from "../interrupt.ts";
+import { printJson, say } from "../output.ts";
+import { configFor } from "../sit.ts";
+import type { CommonFlags } from "../surface/flags.ts";
+
+export async function close(
+  run: string | undefined,
+  flags: CommonFlags & { partial?: boolean; sandbox: boolean },
+): Promise<number> {
+  const orchestrator = new Orchestrator({ root: flags.projectDir ?? ".", config: configFor(flags) });
+  const signal = interruption();
+  try {
+    const closing = await orchestrator.close({ run, partial: flags.partial, signal });
+    const reasons = closing.reasons.map((reason) => `  - ${reason}`);
+    const lines = closing.closed
+      ? [
+          `Closed ${closing.run}: ${closing.into} is at ${short(closing.commit ?? "")}.`,
+          reasons.length > 0 ? "Missing or open:" : [],
+          reasons,
+        ]
+      : [`${closing.run} is not closed, and nothing has moved.`, reasons, `Next: ${closing.next}`];
+    if (flags.json) printJson(closing);
+    else say(lines.flat().join("\n"));
+    return closing.closed ? EXIT.ok : EXIT.failed;
+  } catch (error) {
+    if (signal.aborted) return EXIT.interrupted;
+    throw error;
+  }
+}

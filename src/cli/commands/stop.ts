@@ -1,0 +1,14 @@
+import { stopRun } from "../../engine/steer.ts";
+import { pickRun, projectRoot } from "../../store/runs.ts";
+import { EXIT } from "../exit.ts";
+import { printJson, say } from "../output.ts";
+import type { CommonFlags } from "../surface/flags.ts";
+
+export async function stop(name: string | undefined, flags: CommonFlags): Promise<number> {
+  const root = projectRoot(flags.projectDir ?? ".");
+  const { run } = pickRun(root, name).charter;
+  const stopped = await stopRun(root, run);
+  if (flags.json) printJson({ run, stopped });
+  else say(stopped ? `Stopped ${run}, with its work saved. Next: slipway resume` : `No process is at work on ${run}.`);
+  return EXIT.ok;
+}

@@ -1,0 +1,55 @@
+// What `build`, `resume` and `revise` share: the terminal around one sitting.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { Orchestrator, type SittingOptions } from "../engine/orchestrator.ts";
+import { type Outcome, summaryOf } from "../engine/outcome.ts";
+import { loadConfig } from "../store/config/load.ts";
+import type { Config } from "../store/config/types.ts";
+import { projectRoot } from "../store/runs.ts";
+import { EXIT } from "./exit.ts";
+import { interruption } from "./interrupt.ts";
+import { printJson, say, tell } from "./output.ts";
+import { Progress } from "./progress.ts";
+import { describeRun } from "./summary.ts";
+import type { CommonFlags, SittingFlags } from "./surface/flags.ts";
+
+export async function sit(
+  flags: SittingFlags,
+  work: (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>,
+): Promise<number> {
+  const yes = Boolean(flags.yes || flags.autoApprove);
+  const progress = new Progress(flags.quiet === true);
+  const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
+  const orchestrator = new Orchestrator({
+    root: flags.projectDir ?? ".",
+    config: configFor(flags),
+    envFile: flags.envFile && resolve(flags.envFile),
+    person: hasTerminal && !yes ? (await import("./terminal-person.ts")).terminalPerson(progress) : undefined,
+    onEvent: (event, state) => progress.show(event, state),
+  });
+  const signal = interruption();
+  const { model, lanes, budget: budgetUsd, maxRounds, maxSessions, timeoutMinutes } = flags;
+  const { state } = await work(orchestrator, {
+    yes,
+    signal,
+    model,
+    lanes,
+    budgetUsd,
+    maxRounds,
+    maxSessions,
+    timeoutMinutes,
+  });
+
+  (flags.json ? tell : say)(`\n${describeRun(state)}`);
+  if (flags.json) printJson(summaryOf(state));
+  if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;
+  return state.status === "approved" ? EXIT.ok : EXIT.failed;
+}
+
+/** Undefined leaves it to the orchestrator, which reads config once it knows the project's root. */
+export function configFor({ projectDir = ".", sandbox }: CommonFlags & { sandbox: boolean }): Config | undefined {
+  if (sandbox) return undefined;
+  return loadConfig(existsSync(projectDir) ? projectRoot(projectDir) : projectDir, {
+    overrides: { sandbox: { enabled: false } },
+  });
+}

@@ -1,0 +1,136 @@
+// The person's word: only here does their branch move.
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { judgeBatch } from "../checks/evidence/index.ts";
+import { UsageError } from "../core/errors.ts";
+import { gate } from "../core/gate.ts";
+import { commitAt, reviewedUpTo } from "../core/review.ts";
+import { branchOf, type RunState } from "../core/state.ts";
+import { some } from "../core/text.ts";
+import { outsideEntry } from "../steps/check.ts";
+import { benchOf } from "../steps/context.ts";
+import { withProgress } from "../steps/marks.ts";
+import { branchRef, refsOf } from "../steps/ref-names.ts";
+import type { Config } from "../store/config/types.ts";
+import type { Journal } from "../store/journal.ts";
+import { advanceCheckout, mergeCommits } from "../workspace/git/close.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import { recoverLanes } from "../workspace/lanes/upkeep.ts";
+import { openWorkspace } from "./workspace.ts";
+
+export interface Closing {
+  run: string;
+  closed: boolean;
+  /** Why it was not closed. After a partial close, what is missing or open. */
+  reasons: string[];
+  /** What to type next, when it was not closed. */
+  next?: string;
+  /** The person's branch. */
+  into?: string;
+  commit?: string;
+}
+
+export interface CloseOptions {
+  /** Merge what has landed and been reviewed, though the run is not approved. */
+  partial?: boolean;
+  signal?: AbortSignal;
+}
+
+/** The commit that `close` would merge, or why there is none. */
+export async function shippable(
+  repo: Repo,
+  state: RunState,
+  partial: boolean,
+): Promise<{ landings: number; commit: string; missing: string[] } | Pick<Closing, "reasons" | "next">> {
+  const { approved, reasons } = gate(state);
+  const at = await repo.resolve(branchRef(state.charter.run));
+  const unseen =
+    at && at !== state.tip
+      ? [`${branchOf(state.charter.run)} has commits that have not been checked or reviewed.`]
+      : [];
+  if (!partial && unseen.length > 0) return { reasons: unseen, next: "slipway resume" };
+  if (!partial && !approved)
+    return { reasons, next: state.status === "rejected" ? "slipway close --partial" : "slipway resume" };
+  const landings = approved ? state.history.length : reviewedUpTo(state);
+  if (!approved && landings === 0)
+    return { reasons: ["Nothing has both landed and been reviewed."], next: "slipway resume" };
+  return { landings, commit: commitAt(state, landings) as string, missing: [...unseen, ...reasons] };
+}
+
+export async function closeRun(repo: Repo, config: Config, journal: Journal, options: CloseOptions): Promise<Closing> {
+  const { state } = journal;
+  const { run, target, base } = state.charter;
+  if (state.ended) throw new UsageError(`Run ${run} has been ${state.ended} already.`);
+  const ship = await shippable(repo, state, options.partial === true);
+  if ("reasons" in ship) return { run, closed: false, ...ship };
+
+  const head = await repo.head();
+  const ownTarget = target && (head.branch === target || (await repo.resolve(`refs/heads/${target}`)));
+  const branch = ownTarget ? target : head.branch;
+  if (branch === branchOf(run))
+    throw new UsageError("The run branch is checked out.", "Switch to the branch that should take the work.");
+  const from = await repo.resolve(branch ? `refs/heads/${branch}` : "HEAD");
+  const result =
+    ship.commit === base ? { commit: from ?? base } : await join(repo, config, journal, from, ship.commit, options);
+  if ("reasons" in result) return { run, closed: false, ...result };
+  if (result.commit !== (from ?? base)) await advanceCheckout(repo, { branch, from, to: result.commit });
+
+  await markInCheckout(repo, state, ship.landings);
+  const partial = ship.missing.length > 0;
+  journal.record({ type: "run.closed", commit: result.commit, partial });
+  if (!partial) await dropRefs(repo, run);
+  return { run, closed: true, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
+}
+
+/** The commit that holds both the person's work and the run's. One that is new is checked first. */
+async function join(
+  repo: Repo,
+  config: Config,
+  { state, dir }: Journal,
+  theirs: string | undefined,
+  ours: string,
+  { signal }: CloseOptions,
+): Promise<{ commit: string } | Pick<Closing, "reasons" | "next">> {
+  if (!theirs || (await repo.isAncestor(theirs, ours))) return { commit: ours };
+  if (await repo.isAncestor(ours, theirs)) return { commit: theirs };
+  const branch = branchOf(state.charter.run);
+  const next = `merge your branch into ${branch}, switch back, and run: slipway resume`;
+  const merged = await mergeCommits(repo, theirs, ours, `Merge ${branch}\n\n${state.source.title}`);
+  if ("conflicts" in merged)
+    return { reasons: [`Your branch has moved, and conflicts with the run in ${some(merged.conflicts)}.`], next };
+
+  const workspace = openWorkspace(repo, config);
+  try {
+    const judgement = await judgeBatch(await benchOf({ repo, config, dir, signal, lanes: workspace.lanes }), {
+      base: theirs,
+      entries: [outsideEntry("person", merged.commit)],
+      checks: state.checks,
+      stories: [...state.stories.values()],
+      allStories: true,
+    });
+    if (judgement.verdict === "unverified") throw new UsageError(`Could not verify the merge: ${judgement.cause}`);
+    if (judgement.verdict !== "red") return merged;
+    return {
+      reasons: [`Your branch has moved, and the checks fail when the run is merged with it.\n${judgement.report}`],
+      next,
+    };
+  } finally {
+    await workspace.close();
+  }
+}
+
+async function markInCheckout(repo: Repo, state: RunState, landings: number): Promise<void> {
+  const { backlog } = state.source;
+  const path = backlog?.lives === "checkout" ? resolve(repo.root, backlog.path) : undefined;
+  if (!path || !existsSync(path)) return;
+  const file = readFileSync(path);
+  const marked = withProgress(state, file, landings);
+  if (marked && !file.equals(marked)) await writeFileAtomic(path, Buffer.from(marked));
+}
+
+async function dropRefs(repo: Repo, run: string): Promise<void> {
+  await recoverLanes(repo);
+  await repo.deleteRefs(refsOf(run));
+  if (!(await repo.checkedOutAt(branchOf(run)))) await repo.deleteRefs(branchRef(run));
+}

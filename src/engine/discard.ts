@@ -1,0 +1,27 @@
+import { UsageError } from "../core/errors.ts";
+import { branchOf } from "../core/state.ts";
+import { branchRef, refsOf } from "../steps/ref-names.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import { recoverLanes } from "../workspace/lanes/upkeep.ts";
+
+export interface Discarded {
+  run: string;
+  /** The ref that still holds what had landed. Unfinished work lies beside it. */
+  kept: string;
+}
+
+export async function discardRun(repo: Repo, journal: Journal): Promise<Discarded> {
+  const { charter, ended, tip } = journal.state;
+  const { run } = charter;
+  if (ended) throw new UsageError(`Run ${run} has been ${ended} already.`);
+  const worktree = await repo.checkedOutAt(branchOf(run));
+  if (worktree)
+    throw new UsageError(`The run branch is checked out in ${worktree}.`, "Switch to another branch there first.");
+  await recoverLanes(repo);
+  const kept = `${refsOf(run)}/discarded`;
+  await repo.setRef(kept, (await repo.resolve(branchRef(run))) ?? tip);
+  journal.record({ type: "run.discarded" });
+  await repo.deleteRefs(branchRef(run));
+  return { run, kept };
+}

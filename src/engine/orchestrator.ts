@@ -1,0 +1,182 @@
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
+import type { Provider } from "../agents/provider.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Choices } from "../core/events.ts";
+import type { Instruction } from "../core/instructions.ts";
+import type { RunState } from "../core/state.ts";
+import { branchRef } from "../steps/ref-names.ts";
+import { loadConfig } from "../store/config/load.ts";
+import type { Config } from "../store/config/types.ts";
+import { Journal, type Listener } from "../store/journal.ts";
+import { pickRun, projectRoot, runDir } from "../store/runs.ts";
+import { openRepo, type Repo } from "../workspace/git/repo.ts";
+import { type CloseOptions, type Closing, closeRun } from "./close.ts";
+import { type Discarded, discardRun } from "./discard.ts";
+import { mergeChoices } from "./limits.ts";
+import { type BuildInput, type OpenedRun, openRun } from "./open-run.ts";
+import { type Outcome, summaryOf } from "./outcome.ts";
+import type { Person } from "./person.ts";
+import { openProject } from "./project.ts";
+import { sit } from "./sitting.ts";
+import { asItStands } from "./status.ts";
+import { steer, stopRun } from "./steer.ts";
+
+export interface OrchestratorOptions {
+  /** The project's folder. `build` makes it, and its repository, if there is none. */
+  root: string;
+  /** By default, `loadConfig(root)`. */
+  config?: Config;
+  /** By default, a `ClaudeCodeProvider`. */
+  provider?: Provider;
+  /** A file of keys for the default provider. Agents cannot read it. */
+  envFile?: string;
+  /** Answers questions and approves plans. */
+  person?: Person;
+  /** Told of every event, as it is recorded. */
+  onEvent?: Listener;
+}
+
+export interface SittingOptions extends Choices {
+  /** Take the default answers and approve the plan. True unless there is a `person`. It never closes. */
+  yes?: boolean;
+  /** Pause after this many developer sessions. */
+  maxSessions?: number;
+  /** Saves all work and pauses the run. */
+  signal?: AbortSignal;
+}
+
+export interface RunChoice {
+  /** By default, the latest open run. */
+  run?: string;
+}
+
+/** Every operation on a project's runs. The command line and the dashboard call nothing else to change one. */
+export class Orchestrator {
+  readonly #options: OrchestratorOptions;
+
+  constructor(options: OrchestratorOptions) {
+    this.#options = { ...options, root: resolve(options.root) };
+  }
+
+  /** Begins a run, or goes on with the open one that has this source. */
+  async build(input: string | BuildInput, options: SittingOptions = {}): Promise<Outcome> {
+    const repo = await openProject(this.#options.root);
+    const config = this.#config(repo);
+    return this.#sit(
+      repo,
+      config,
+      await openRun(repo, typeof input === "string" ? { request: input } : input),
+      options,
+    );
+  }
+
+  async resume(options: SittingOptions & RunChoice & { instructions?: Instruction[] } = {}): Promise<Outcome> {
+    const repo = await openRepo(this.#options.root);
+    const config = this.#config(repo);
+    return this.#sit(repo, config, { journal: await this.#open(options), news: [], choices: {} }, options);
+  }
+
+  /** Gives a finished, rejected or paused run more instructions, and goes on with it. */
+  revise(text: string, options: SittingOptions & RunChoice = {}): Promise<Outcome> {
+    return this.resume({ ...options, instructions: [{ kind: "revise", text }] });
+  }
+
+  /** True when a process is at work on the run and will act on it. Otherwise it waits for `resume`. */
+  steer(instruction: Instruction, { run }: RunChoice = {}): Promise<boolean> {
+    return steer(this.#root, pickRun(this.#root, run).charter.run, instruction);
+  }
+
+  stop({ run }: RunChoice = {}): Promise<boolean> {
+    return stopRun(this.#root, pickRun(this.#root, run).charter.run);
+  }
+
+  async status({ run }: RunChoice = {}): Promise<Outcome> {
+    return outcomeOf(await asItStands(this.#root, pickRun(this.#root, run, { orEnded: true })));
+  }
+
+  async close(options: CloseOptions & RunChoice = {}): Promise<Closing> {
+    const repo = await openRepo(this.#options.root);
+    return this.#with(options, (journal) => closeRun(repo, this.#config(repo), journal, options));
+  }
+
+  async discard(options: RunChoice = {}): Promise<Discarded> {
+    const repo = await openRepo(this.#options.root);
+    return this.#with(options, (journal) => discardRun(repo, journal));
+  }
+
+  get #root(): string {
+    return projectRoot(this.#options.root);
+  }
+
+  #config(repo: Repo): Config {
+    return this.#options.config ?? loadConfig(repo.root);
+  }
+
+  #open({ run }: RunChoice): Promise<Journal> {
+    return Journal.open(runDir(this.#root, pickRun(this.#root, run).charter.run));
+  }
+
+  async #with<Result>(choice: RunChoice, use: (journal: Journal) => Promise<Result>): Promise<Result> {
+    const journal = await this.#open(choice);
+    try {
+      return await use(journal);
+    } finally {
+      await journal.close();
+    }
+  }
+
+  async #sit(
+    repo: Repo,
+    config: Config,
+    { journal, news, choices }: OpenedRun,
+    {
+      yes,
+      maxSessions,
+      signal,
+      instructions = [],
+      run: _,
+      ...flags
+    }: SittingOptions & RunChoice & { instructions?: Instruction[] },
+  ): Promise<Outcome> {
+    const { person, envFile, onEvent } = this.#options;
+    const { state } = journal;
+    const { prices, mcpServers } = config;
+    if (onEvent) journal.listen(onEvent);
+    try {
+      if (state.ended) throw new UsageError(`Run ${state.charter.run} has been ${state.ended}.`);
+      await sit({
+        repo,
+        config,
+        provider: this.#options.provider ?? new ClaudeCodeProvider({ root: repo.root, envFile, prices, mcpServers }),
+        person,
+        secrets: envFile ? [resolve(envFile)] : [],
+        journal,
+        news,
+        instructions,
+        choices: mergeChoices(choices, flags),
+        answers: (yes ?? !person) ? "defaults" : person ? "person" : "nobody",
+        maxSessions,
+        signal,
+      });
+      return outcomeOf(state);
+    } catch (error) {
+      await forgetIfUnbegun(repo, journal);
+      throw error;
+    } finally {
+      await journal.close();
+    }
+  }
+}
+
+function outcomeOf(state: RunState): Outcome {
+  return { ...summaryOf(state), state };
+}
+
+/** A run that could not take its baseline holds nothing, and the next try should start from the mended HEAD. */
+async function forgetIfUnbegun(repo: Repo, { state, dir }: Journal): Promise<void> {
+  if (state.baseline || state.ended || state.tasks.size > 0 || state.tip !== state.charter.base) return;
+  await repo.deleteRefs(branchRef(state.charter.run));
+  rmSync(dir, { recursive: true, force: true });
+}

@@ -1,0 +1,32 @@
+import { branchOf, type RunState, type TaskStatus } from "../core/state.ts";
+
+/** What `--json` prints for a run. */
+export interface RunSummary {
+  run: string;
+  status: RunState["status"];
+  reasons: string[];
+  branch: string;
+  tasks: Array<{ id: string; status: TaskStatus }>;
+  costUsd: number;
+  /** What to type to go on from a pause. */
+  next?: string;
+  ended?: RunState["ended"];
+}
+
+export interface Outcome extends RunSummary {
+  state: RunState;
+}
+
+export function summaryOf(state: RunState): RunSummary {
+  const { charter, status, reasons, next, ended } = state;
+  return {
+    run: charter.run,
+    status,
+    reasons,
+    branch: branchOf(charter.run),
+    tasks: [...state.tasks.values()].map(({ task, status }) => ({ id: task.id, status })),
+    costUsd: Math.round(state.spend.usd * 1e6) / 1e6,
+    next,
+    ended,
+  };
+}

@@ -1,0 +1,51 @@
+// The repository in which a run starts, and the commit that it starts from.
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { count, some } from "../core/text.ts";
+import { projectRoot } from "../store/runs.ts";
+import { openRepo, type Repo } from "../workspace/git/repo.ts";
+import { runGit } from "../workspace/git/run.ts";
+
+/** Hidden files, notes and backlogs: a folder that holds only these is a new project. */
+const NOT_CODE =
+  /^(\.[^/]*(\/.*)?|(docs|specs|prompts)\/.*|LICEN[CS]E.*|autopilot\.toml|(feature_list|prd|tasks)\.json|[^/]*\.(md|txt|xml|pdf))$/i;
+
+export function holdsCode(paths: string[]): boolean {
+  return paths.some((path) => !NOT_CODE.test(path));
+}
+
+/** Makes the folder and the repository for a new project. */
+export async function openProject(dir: string): Promise<Repo> {
+  const isEmpty = !existsSync(dir) || readdirSync(dir).every((name) => name === ".slipway");
+  await mkdir(dir, { recursive: true });
+  // An empty folder is a project of its own, also when it lies inside another repository.
+  if (isEmpty && projectRoot(dir) !== realpathSync(dir)) await runGit(dir, ["init", "-q"]);
+  if (!existsSync(join(projectRoot(dir), ".git"))) {
+    const names = readdirSync(dir, { withFileTypes: true }).map(
+      (entry) => entry.name + (entry.isDirectory() ? "/" : ""),
+    );
+    requireNoCode(names, "git init && ");
+  }
+  return openRepo(dir, { create: true });
+}
+
+export async function startingPoint(repo: Repo): Promise<{ base: string; target?: string; notes: string[] }> {
+  const [{ commit, branch }, dirty] = await Promise.all([repo.head(), repo.dirtyPaths()]);
+  if (!commit) requireNoCode(dirty, "");
+  const without = `The run starts from HEAD, without your ${count(dirty.length, "uncommitted change")}: ${some(dirty)}.`;
+  return {
+    base: commit ?? (await repo.emptyCommit()),
+    target: branch,
+    notes: commit && dirty.length > 0 ? [without] : [],
+  };
+}
+
+function requireNoCode(paths: string[], first: string): void {
+  if (!holdsCode(paths)) return;
+  throw new UsageError(
+    `A run starts from a commit, and these files are in none: ${some(paths.filter((path) => holdsCode([path])))}.`,
+    `Commit them first: ${first}git add -A && git commit -m "Start"`,
+  );
+}

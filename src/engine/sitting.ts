@@ -1,0 +1,107 @@
+// One sitting: a process holds the run, from `build` or `resume` until it finishes, pauses or is stopped.
+import { freemem } from "node:os";
+import type { Provider } from "../agents/provider.ts";
+import { messageOf } from "../core/errors.ts";
+import type { Choices, Happening, Limits } from "../core/events.ts";
+import { eventsFor, type Instruction } from "../core/instructions.ts";
+import { writeStepFile } from "../report/step-file.ts";
+import type { RunContext } from "../steps/context.ts";
+import { perform } from "../steps/perform.ts";
+import { planEdits } from "../steps/plan-file.ts";
+import { personsCommit } from "../steps/run-branch.ts";
+import type { Config } from "../store/config/types.ts";
+import { drain } from "../store/inbox.ts";
+import type { Journal } from "../store/journal.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
+import { execute } from "./executor.ts";
+import { limitsOf, mergeChoices, withChoices } from "./limits.ts";
+import type { Person } from "./person.ts";
+import { quoter } from "./quote.ts";
+import { openWorkspace } from "./workspace.ts";
+
+const INBOX_POLL_MS = 250;
+/** An agent's runtime, with a test run beside it. */
+const LANE_BYTES = 500 * 2 ** 20;
+
+export interface Sitting extends Pick<Limits, "answers" | "maxSessions"> {
+  repo: Repo;
+  config: Config;
+  provider: Provider;
+  person?: Person;
+  secrets?: string[];
+  journal: Journal;
+  choices: Choices;
+  news: Happening[];
+  instructions: Instruction[];
+  signal?: AbortSignal;
+}
+
+export async function sit(sitting: Sitting): Promise<void> {
+  const { repo, provider, person, journal, answers, maxSessions } = sitting;
+  const { state, dir } = journal;
+  const record = (...happenings: Happening[]): void => journal.record(...happenings);
+  const note = (text: string): void => record({ type: "note", text });
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(sitting.signal ? [sitting.signal] : [])]);
+
+  record(...planEdits({ state, dir, repo }), ...sitting.news);
+  for (const instruction of sitting.instructions) record(...eventsFor(state, instruction));
+  const choices = mergeChoices(state.choices, sitting.choices);
+  const config = withChoices(sitting.config, choices);
+  const limits = limitsOf(config, { answers, maxSessions });
+  if (choices.lanes === undefined) limits.lanes = Math.min(limits.lanes, lanesThatFit());
+  record({ type: "sitting.started", limits, choices });
+  for (const warning of config.warnings) note(warning);
+  const added = state.baseline
+    ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))
+    : [];
+  if (added?.length) record({ type: "checks.added", checks: added });
+
+  const workspace = openWorkspace(repo, config, { secrets: sitting.secrets, onNote: note });
+  const shared = { repo, config, provider, person, dir, state, record, lanes: workspace.lanes };
+  const context: RunContext = { ...shared, quote: quoter(shared, signal) };
+  const readInbox = (obeysStop: boolean): void =>
+    drain(dir, (message) => {
+      try {
+        if (message.kind !== "stop") record(...eventsFor(state, message));
+        else if (obeysStop) stop.abort();
+      } catch (error) {
+        note(messageOf(error));
+      }
+    });
+  const lastLook = async (): Promise<Happening[]> => {
+    readInbox(false);
+    const moved = await personsCommit(context);
+    return moved ? [moved] : [];
+  };
+  const poll = setInterval(() => readInbox(true), INBOX_POLL_MS);
+  try {
+    await recoverLanes(repo, note);
+    record(...(await lastLook()));
+    await execute({
+      journal,
+      signal,
+      lastLook,
+      async perform(step, stepSignal) {
+        const results = await perform(step, { ...context, signal: stepSignal });
+        // A result that has been paid for is never lost for the sake of its readable copy.
+        await writeStepFile(dir, state, step, results).catch((error) => note(messageOf(error)));
+        return results;
+      },
+    });
+    if (!signal.aborted) await pruneLanes(repo);
+  } finally {
+    clearInterval(poll);
+    await workspace.close();
+  }
+}
+
+/** macOS counts its file cache as used, so only Linux is believed. */
+function lanesThatFit(): number {
+  if (process.platform !== "linux") return Number.POSITIVE_INFINITY;
+  return Math.max(
+    1,
+    Math.floor(Math.min(freemem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / LANE_BYTES),
+  );
+}

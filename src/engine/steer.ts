@@ -1,0 +1,35 @@
+import { setTimeout } from "node:timers/promises";
+import { eventsFor, type Instruction } from "../core/instructions.ts";
+import { post } from "../store/inbox.ts";
+import { Journal, RunBusyError } from "../store/journal.ts";
+import { isLive, readRun, runDir } from "../store/runs.ts";
+
+/** Tells a run something, whether or not a process is at work on it. True when one is, and will act on it. */
+export async function steer(root: string, run: string, instruction: Instruction): Promise<boolean> {
+  const dir = runDir(root, run);
+  let journal: Journal;
+  try {
+    journal = await Journal.open(dir);
+  } catch (error) {
+    if (!(error instanceof RunBusyError)) throw error;
+    // Only so that an instruction which does not fit is refused here, where the person can see it.
+    eventsFor(readRun(root, run), instruction);
+    post(dir, instruction);
+    return true;
+  }
+  try {
+    const events = eventsFor(journal.state, instruction);
+    journal.record(...events, { type: "run.paused", reasons: ["It has new instructions."], next: "slipway resume" });
+    return false;
+  } finally {
+    await journal.close();
+  }
+}
+
+/** Has the run save its work and pause. False when no process was at work on it. */
+export async function stopRun(root: string, run: string): Promise<boolean> {
+  if (!(await isLive(root, run))) return false;
+  post(runDir(root, run), { kind: "stop" });
+  while (await isLive(root, run)) await setTimeout(100);
+  return true;
+}

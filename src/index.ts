@@ -1,0 +1,22 @@
+export { type ClaudeCodeOptions, ClaudeCodeProvider } from "./agents/claude/provider.ts";
+export { type MockHandlers, MockProvider } from "./agents/mock-provider.ts";
+export type { Output } from "./agents/outputs.ts";
+export {
+  type AgentEvent,
+  type AgentRequest,
+  type AgentResult,
+  type Provider,
+  ProviderError,
+} from "./agents/provider.ts";
+export { UsageError } from "./core/errors.ts";
+export type { Event } from "./core/events.ts";
+export type { Instruction } from "./core/instructions.ts";
+export type { RunState } from "./core/state.ts";
+export type { Criterion, Finding, Plan, Question, Task } from "./core/work.ts";
+export type { Closing } from "./engine/close.ts";
+export type { BuildInput } from "./engine/open-run.ts";
+export { Orchestrator, type OrchestratorOptions, type SittingOptions } from "./engine/orchestrator.ts";
+export type { Outcome, RunSummary } from "./engine/outcome.ts";
+export type { Person } from "./engine/person.ts";
+export { loadConfig } from "./store/config/load.ts";
+export type { Config } from "./store/config/types.ts";

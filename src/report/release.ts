@@ -1,0 +1,77 @@
+// The release summary: what a person reads before they decide.
+import { dollars } from "../core/caps.ts";
+import { CHECK_KINDS } from "../core/evidence.ts";
+import { criteriaInForce, type Label, labelOf } from "../core/gate.ts";
+import { cursorOf, requiredReviewers, unreviewed } from "../core/review.ts";
+import type { RunState } from "../core/state.ts";
+import { tasksWith } from "../core/task-index.ts";
+import { count, some } from "../core/text.ts";
+import { describeChecks } from "./describe.ts";
+
+export type ReleaseRow = [title: string, text: string];
+
+const LABELS: Label[] = ["proved", "attested", "imported", "failed", "unverified"];
+const REVIEW_TITLES: Record<string, string> = { qa: "QA", security: "Security", reviewer: "Review" };
+
+export function labelCounts(state: RunState): Record<Label, number> {
+  const counts = { proved: 0, attested: 0, imported: 0, failed: 0, unverified: 0 };
+  for (const criterion of criteriaInForce(state)) counts[labelOf(criterion)] += 1;
+  return counts;
+}
+
+export function releaseRows(state: RunState): ReleaseRow[] {
+  const labels = labelCounts(state);
+  const total = LABELS.reduce((sum, label) => sum + labels[label], 0);
+  const tally = LABELS.flatMap((label) => (labels[label] > 0 ? `${labels[label]} ${label}` : []));
+  const roles = new Set([...Object.keys(REVIEW_TITLES), ...requiredReviewers(state)]);
+  const rounds = [...state.findings.values()].reduce((most, finding) => Math.max(most, finding.rounds), 0);
+  const exceptions = tasksWith(state, "landed").flatMap(({ evidence }) => evidence?.exceptions ?? []);
+  const rows: Array<ReleaseRow | false> = [
+    ["Requirements", `${count(total, "criterion", "criteria")}${total > 0 ? `: ${tally.join(", ")}` : ""}`],
+    ["Implementation", describeTasks(state)],
+    ["Checks", describeAllChecks(state)],
+    exceptions.length > 0 && ["Exceptions", some(exceptions.map(({ test }) => test))],
+    ...[...roles].map((role): ReleaseRow => [REVIEW_TITLES[role] ?? role, describeReviewer(state, role)]),
+    ["Rounds", `${rounds} of at most ${state.limits.maxRounds} for a finding`],
+    ["Cost", describeCost(state)],
+    state.unsandboxed && ["Sandbox", "OFF for some or all of this run"],
+  ];
+  return rows.filter((row) => row !== false);
+}
+
+export function describeCost({ spend, limits, quote }: RunState): string {
+  const unpriced =
+    spend.unpricedTokens > 0 ? `, of which ${spend.unpricedTokens.toLocaleString("en-US")} unpriced` : "";
+  const tokens = `${String(spend.tokens).replace(/\B(?=(\d{3})+$)/g, ",")} tokens${unpriced}`;
+  return `${dollars(spend.usd)}${quote?.notional ? " (notional)" : ""} of ${dollars(limits.budgetUsd)}; ${tokens}`;
+}
+
+function describeTasks({ byStatus, tasks, history }: RunState): string {
+  const others = (["imported", "skipped", "parked", "failed"] as const).flatMap((status) =>
+    byStatus[status].size > 0 ? `${byStatus[status].size} ${status}` : [],
+  );
+  const lines = count(history.at(-1)?.totalLines ?? 0, "line");
+  return `${[`${byStatus.landed.size} of ${count(tasks.size, "task")} landed`, ...others].join(", ")}; ${lines} changed`;
+}
+
+function describeAllChecks({ summaries, baseline, green, tip }: RunState): string {
+  if (!baseline) return "not run";
+  if (green !== tip) return "not passed at the tip";
+  const lacking = CHECK_KINDS.filter((kind) => !summaries.some((summary) => summary.kind === kind));
+  const before = summaries.some(({ status }) => status === "failed") ? " (only what was red before)" : "";
+  const ran = summaries.length > 0 ? [describeChecks(summaries) + before] : [];
+  return [...ran, ...(lacking.length > 0 ? [`not configured: ${lacking.join(", ")}`] : [])].join("; ");
+}
+
+function describeReviewer(state: RunState, role: string): string {
+  if (!requiredReviewers(state).includes(role)) return "not needed at this size";
+  if (state.history.length === 0) return "nothing to review";
+  const behind = unreviewed(state, cursorOf(state, role).at).changes;
+  const findings = [...state.findings.values()].filter((finding) => finding.role === role);
+  const [mended, noted] = ["closed", "noted"].map(
+    (status) => findings.filter((finding) => finding.status === status).length,
+  ) as [number, number];
+  const tally = { open: findings.length - mended - noted, mended, noted };
+  const parts = Object.entries(tally).flatMap(([word, amount]) => (amount > 0 ? `${amount} ${word}` : []));
+  return `${behind > 0 ? `${count(behind, "change")} not reviewed` : "reviewed to the tip"}; findings: ${parts.join(", ") || "none"}`;
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type { Output, OutputKind } from "../agents/outputs.ts";
+import { paragraphs } from "../agents/prompt-parts.ts";
+import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/provider.ts";
+import { dollars } from "../core/caps.ts";
+import { keyOf, type Step } from "../core/steps.ts";
+import { clip } from "../core/text.ts";
+import type { Usage } from "../core/usage.ts";
+import type { StepContext } from "./context.ts";
+
+export type SharedRequest = Omit<AgentRequest, "prompt" | "resume" | "onEvent">;
+
+const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+
+/** Calls to the provider for one step, with all that they spend and do put in the journal. */
+export class Conversation {
+  /** The provider's session, once it has named one. */
+  id: string | undefined;
+  readonly #context: StepContext;
+  readonly #key: string;
+  readonly #request: SharedRequest;
+  readonly #stop = new AbortController();
+  #usd = 0;
+  #calls = 0;
+
+  constructor(context: StepContext, step: Step, request: SharedRequest) {
+    this.#context = context;
+    this.#key = keyOf(step);
+    this.#request = { ...request, signal: AbortSignal.any([request.signal, this.#stop.signal]) };
+  }
+
+  /** Goes on with `resume` where it can, and else starts afresh from `prompt`. */
+  async ask<Kind extends OutputKind>(prompt: string, resume?: { id: string; news: string }): Promise<Output<Kind>> {
+    if (!resume) return this.#call(prompt);
+    try {
+      return await this.#call(resume.news, resume.id);
+    } catch (error) {
+      if (!(error instanceof ProviderError && error.kind === "context")) throw error;
+      return this.#call(prompt);
+    }
+  }
+
+  async #call<Kind extends OutputKind>(message: string, resume?: string): Promise<Output<Kind>> {
+    const request = this.#request;
+    const [usdBefore, callsBefore] = [this.#usd, this.#calls];
+    request.signal.throwIfAborted();
+    const result = await this.#context.provider.run({
+      ...request,
+      prompt: paragraphs(`Working directory: ${request.cwd}`, message),
+      resume,
+      onEvent: (event) => this.#note(event),
+    });
+    const costUsd = result.costUsd - (this.#usd - usdBefore);
+    if (costUsd > 1e-9) this.#spend({ ...NO_TOKENS, costUsd, calls: this.#calls > callsBefore ? 0 : result.turns });
+    const answer = request.schema.safeParse(result.output);
+    if (answer.success) return answer.data as Output<Kind>;
+    throw new ProviderError(
+      "output",
+      `The ${request.role} role gave no valid answer: ${z.prettifyError(answer.error)}`,
+    );
+  }
+
+  #note(event: AgentEvent): void {
+    const key = this.#key;
+    try {
+      if (event.type === "usage") this.#spend(event.usage);
+      else if (event.type === "activity") this.#context.record({ type: "activity", key, text: clip(event.text, 300) });
+      else if (event.id !== this.id) {
+        this.id = event.id;
+        this.#context.record({ type: "session.opened", key, id: event.id });
+      }
+    } catch (error) {
+      // What cannot be recorded must not be spent.
+      this.#stop.abort(error);
+    }
+  }
+
+  #spend(usage: Usage): void {
+    const { role, task } = this.#request;
+    this.#usd += usage.costUsd;
+    this.#calls += usage.calls;
+    this.#context.record({ type: "spent", key: this.#key, role, task, usage });
+    const cap = this.#context.config.sessionBudgetUsd;
+    if (cap === undefined || this.#usd < cap) return;
+    this.#stop.abort(new ProviderError("turns", `The session reached its cap of ${dollars(cap)}.`));
+  }
+}

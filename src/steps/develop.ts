@@ -1,0 +1,103 @@
+import type { Output } from "../agents/outputs.ts";
+import { paragraphs } from "../agents/prompt-parts.ts";
+import { ProviderError } from "../agents/provider.ts";
+import type { RunState, TaskState } from "../core/state.ts";
+import type { StepOf } from "../core/steps.ts";
+import { clip, some } from "../core/text.ts";
+import type { Place } from "../workspace/types.ts";
+import type { Performer, StepContext } from "./context.ts";
+import { describeHandOver, describeJob, describeNews, type LaneFacts } from "./develop-prompt.ts";
+import { workRef } from "./ref-names.ts";
+import { mapSection, runSession } from "./session.ts";
+
+/** The agent's own doing, so it costs an attempt. Any other failure is the API's or the machine's. */
+const USES_ATTEMPT = new Set(["timeout", "turns", "output", "context"]);
+
+export const develop: Performer<"develop"> = async (step, context) => {
+  const { repo, state, signal } = context;
+  const ref = workRef(state, step.task);
+  const lanes = await context.lanes();
+  const { base, ...facts } = await bringUpToDate(context, step, ref);
+  const [lane, map] = await Promise.all([
+    lanes.acquire({ purpose: "develop", commit: base, work: { ref }, signal }),
+    mapSection(context, base),
+  ]);
+  let answer: Output<"work">;
+  let work: string;
+  try {
+    answer = await runDeveloper(context, step, lane.place, { ...facts, setupProblem: lane.setupProblem }, map);
+  } catch (error) {
+    if (!(error instanceof ProviderError && USES_ATTEMPT.has(error.kind))) throw error;
+    const report = `The session ended with no answer: ${error.message} Its edits are kept.`;
+    return [{ type: "task.returned", task: step.task, report, fingerprint: error.kind }];
+  } finally {
+    work = await lane.save().finally(() => lane.release());
+  }
+
+  const task = step.task;
+  if (answer.outcome === "blocked")
+    return [{ type: "task.parked", task, question: clip(answer.question || answer.summary, 2000) }];
+  const [changes, markers] = await Promise.all([repo.changes(base, work), repo.conflictMarkers(base, work)]);
+  if (markers.length > 0) {
+    const report = `Conflict markers are left in ${some(markers)}.`;
+    return [{ type: "task.returned", task, report, fingerprint: report }];
+  }
+  const { summary, testChanges = [], noRedReason, proofs = [] } = answer;
+  const files = changes.map(({ path }) => path);
+  const submission = { base, work, files, summary: clip(summary, 4000), testChanges, noRedReason, proofs };
+  return [{ type: "task.submitted", task, submission }];
+};
+
+function runDeveloper(
+  context: StepContext,
+  step: StepOf<"develop">,
+  place: Place,
+  facts: LaneFacts,
+  map: string,
+): Promise<Output<"work">> {
+  const { state, config } = context;
+  const task = state.tasks.get(step.task) as TaskState;
+  const job = describeJob(state, task);
+  const news = describeNews(task, facts);
+  // A fix can inherit its session from the round before, which has not seen these findings.
+  const resumed = paragraphs(
+    task.task.kind === "fix" && job,
+    news || "Go on with the task from where it stands, and give your answer.",
+  );
+  return runSession(context, step, place, {
+    output: "work",
+    prompt: paragraphs(job, map, describeHandOver(task, facts), news),
+    resume: task.session ? { id: task.session, news: resumed } : undefined,
+    model: task.repeats > 1 ? config.strongerModel : undefined,
+    timeoutMinutes: minutesFor(state, task),
+  });
+}
+
+/** Work that was sent back is moved onto the newer commit. Work that was only interrupted stays where it was. */
+async function bringUpToDate(
+  { repo, state }: StepContext,
+  step: StepOf<"develop">,
+  ref: string,
+): Promise<{ base: string; hasEdits: boolean; conflicts: string[] }> {
+  const work = await repo.resolve(ref);
+  if (!work) return { base: step.base, hasEdits: false, conflicts: [] };
+  const base = (await repo.resolve(`${work}^`)) as string;
+  const [changes, markers] = await Promise.all([repo.changes(base, work), repo.conflictMarkers(base, work)]);
+  const hasEdits = changes.length > 0;
+  const wasSentBack = state.tasks.get(step.task)?.feedback !== undefined;
+  if (base === step.base || markers.length > 0 || (hasEdits && !wasSentBack))
+    return { base, hasEdits, conflicts: markers };
+  const { commit, conflicts } = await repo.applyChange({
+    base,
+    work,
+    onto: step.base,
+    message: `Work on ${step.task}`,
+  });
+  await repo.setRef(ref, commit);
+  return { base: step.base, hasEdits, conflicts };
+}
+
+function minutesFor(state: RunState, { task }: TaskState): number | undefined {
+  const minutes = task.covers.map((id) => state.criteria.get(id)?.criterion.timeoutMinutes ?? Number.NaN);
+  return task.timeoutMinutes ?? (minutes.reduce((sum, each) => sum + each, 0) || undefined);
+}

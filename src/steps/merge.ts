@@ -1,0 +1,60 @@
+import { paragraphs } from "../agents/prompt-parts.ts";
+import type { EventOf, Submission } from "../core/events.ts";
+import type { TaskState } from "../core/state.ts";
+import { clip, firstLine } from "../core/text.ts";
+import { SetupError } from "../workspace/lanes/setup-error.ts";
+import { describeChange } from "./change.ts";
+import type { Performer, StepContext } from "./context.ts";
+import { queueRef } from "./ref-names.ts";
+
+export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
+  const { repo, state } = context;
+  const merged: Omit<EventOf<"queue.merged">, "at"> = { type: "queue.merged", onto, entries: [], conflicts: [] };
+  let head = onto;
+  for (const id of tasks) {
+    const task = state.tasks.get(id) as TaskState;
+    const submission = task.submission as Submission;
+    const work = await withoutMarks(context, submission);
+    const applied = await repo.applyChange({
+      base: submission.base,
+      work,
+      onto: head,
+      message: messageFor(context, task),
+    });
+    if (applied.conflicts.length > 0) {
+      merged.conflicts.push({ task: id, paths: applied.conflicts });
+      continue;
+    }
+    let { commit, changes } = applied;
+    if (applied.staleLockfiles.length > 0) {
+      try {
+        commit = await (await context.lanes()).regenerateLockfiles(commit, applied.staleLockfiles);
+      } catch (error) {
+        if (!(error instanceof SetupError)) throw error;
+        const report = `Your dependencies cannot be installed beside those that others added. ${error.message}`;
+        return [merged, { type: "task.returned", task: id, report, fingerprint: "lockfile" }];
+      }
+      changes = await repo.changes(head, commit);
+    }
+    if (changes.length === 0) commit = head;
+    merged.entries.push({ task: id, ...(await describeChange(context, head, commit, changes)) });
+    head = commit;
+  }
+  if (head !== onto) await repo.setRef(queueRef(state), head);
+  return [merged];
+};
+
+/** Only the engine marks progress, so an agent's edits to the source are left out. */
+async function withoutMarks({ repo, state }: StepContext, { base, work, files }: Submission): Promise<string> {
+  const path = state.source.backlog?.path;
+  return path && files.includes(path) ? repo.overlay(work, [{ path, from: base }]) : work;
+}
+
+function messageFor({ state }: StepContext, { task, submission }: TaskState): string {
+  const title = firstLine(task.detail).replace(/^[#*\s-]+|\*+$/g, "") || task.id;
+  return paragraphs(
+    clip(task.kind === "fix" ? `Fix: ${title}` : title, 72),
+    submission?.summary,
+    `Slipway-Run: ${state.charter.run}\nSlipway-Task: ${task.id}`,
+  );
+}

@@ -1,0 +1,119 @@
+// Runs one role once, for a step.
+import { writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { OUTPUTS, type Output, type OutputKind } from "../agents/outputs.ts";
+import { paragraphs, section } from "../agents/prompt-parts.ts";
+import { type AgentTool, ProviderError } from "../agents/provider.ts";
+import { repoMap } from "../agents/repo-map.ts";
+import { CONTEXT_LIMIT, systemPrompt } from "../agents/system-prompt.ts";
+import { appTools } from "../checks/app/tools.ts";
+import type { Role } from "../core/role.ts";
+import { keyOf, roleOf, type Step, taskOf } from "../core/steps.ts";
+import type { Place } from "../workspace/types.ts";
+import type { StepContext } from "./context.ts";
+import { Conversation, type SharedRequest } from "./conversation.ts";
+
+const REPAIRS = 2;
+
+export interface Briefing<Kind extends OutputKind> {
+  output: Kind;
+  /** All that a fresh session needs. */
+  prompt: string;
+  /** An earlier session, and what it has not heard yet. */
+  resume?: { id: string; news: string };
+  model?: string;
+  timeoutMinutes?: number;
+  /** What is wrong with an answer that fits the schema. The same session is asked to mend it. */
+  complain?(output: Output<Kind>): string | undefined;
+}
+
+/** In a throwaway checkout of `commit`, with a map of it. */
+export async function consult<Kind extends OutputKind>(
+  context: StepContext,
+  step: Step,
+  briefing: Briefing<Kind> & { commit: string; map?: boolean },
+): Promise<Output<Kind>> {
+  const { commit, map = true } = briefing;
+  const purpose = briefing.output === "qa" ? "qa" : "read";
+  const lane = await (await context.lanes()).acquire({ purpose, commit, signal: context.signal });
+  try {
+    const prompt = paragraphs(briefing.prompt, map && (await mapSection(context, commit)));
+    return await runSession(context, step, lane.place, { ...briefing, prompt, resume: cutSession(context, step) });
+  } finally {
+    await lane.release();
+  }
+}
+
+export async function mapSection({ repo }: StepContext, commit: string): Promise<string> {
+  return section("Map", repoMap(await repo.listFiles(commit)), 6000);
+}
+
+export async function runSession<Kind extends OutputKind>(
+  context: StepContext,
+  step: Step,
+  place: Place,
+  briefing: Briefing<Kind>,
+): Promise<Output<Kind>> {
+  await context.quote();
+  const { state, config } = context;
+  const role = state.charter.roles[roleOf(step) as string] as Role;
+  const drivesApp = state.charter.projectKind === "web" && (role.output === "work" || role.output === "qa");
+  const app = drivesApp ? appTools(place, config) : undefined;
+  const session = new Conversation(
+    context,
+    step,
+    await requestFor(context, step, role, place, app?.tools ?? [], briefing),
+  );
+  const prompt = paragraphs(briefing.prompt, await overflow(state.context, place));
+  try {
+    let output = await session.ask<Kind>(prompt, briefing.resume);
+    for (let repairs = 0; ; repairs += 1) {
+      const complaint = briefing.complain?.(output);
+      if (!complaint) return output;
+      if (repairs === REPAIRS) throw new ProviderError("output", complaint);
+      const news = section("Your answer cannot be used yet. Give it again, whole, with this mended", complaint, 8000);
+      output = await session.ask<Kind>(paragraphs(prompt, news), session.id ? { id: session.id, news } : undefined);
+    }
+  } finally {
+    await app?.close();
+  }
+}
+
+async function requestFor<Kind extends OutputKind>(
+  { state, config, repo, signal }: StepContext,
+  step: Step,
+  role: Role,
+  place: Place,
+  extraTools: AgentTool[],
+  briefing: Briefing<Kind>,
+): Promise<SharedRequest> {
+  return {
+    role: role.name,
+    task: taskOf(step),
+    name: `slipway/${basename(repo.root)}/${role.name}`,
+    system: systemPrompt(state, role),
+    cwd: place.dir,
+    tools: role.tools,
+    extraTools,
+    schema: OUTPUTS[briefing.output],
+    confinement: await place.confine(),
+    model: briefing.model ?? config.models[role.name] ?? role.model ?? config.model,
+    maxTurns: role.maxTurns ?? config.maxTurns,
+    timeoutSeconds: 60 * (briefing.timeoutMinutes ?? config.timeoutMinutes),
+    stallSeconds: config.stallSeconds,
+    signal,
+  };
+}
+
+function cutSession({ state }: StepContext, step: Step): Briefing<OutputKind>["resume"] {
+  const cut = state.sessions.get(keyOf(step));
+  const isSameJob = cut && JSON.stringify(cut.step) === JSON.stringify(step);
+  return isSameJob ? { id: cut.id, news: "You were interrupted. Go on, and give your answer." } : undefined;
+}
+
+async function overflow(planContext: string, place: Place): Promise<string> {
+  if (planContext.length <= CONTEXT_LIMIT) return "";
+  const path = join(place.tmp, "plan-context.md");
+  await writeFile(path, planContext);
+  return `The plan's context is cut short in your instructions. All of it is in ${path}.`;
+}

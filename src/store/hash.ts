@@ -1,0 +1,6 @@
+import { createHash } from "node:crypto";
+
+/** Short, and only for telling whether something has changed. */
+export function hashOf(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex").slice(0, 16);
+}

@@ -1,0 +1,99 @@
+import { closeSync, fdatasync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { Event, EventOf, Happening } from "../core/events.ts";
+import { advance, fold } from "../core/fold.ts";
+import type { RunState } from "../core/state.ts";
+import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
+import { holderOf, type Lock, tryLockFile } from "./lock.ts";
+
+export type Listener = (event: Event, state: RunState) => void;
+
+export class RunBusyError extends UsageError {
+  constructor(dir: string) {
+    super(
+      `Run ${basename(dir)} is already under way, in process ${holderOf(lockPath(dir))}.`,
+      "Follow it with `slipway logs -f`, or end it with `slipway stop`.",
+    );
+  }
+}
+
+/** The one writer of a run's events, with the state that they fold to. */
+export class Journal {
+  readonly dir: string;
+  readonly state: RunState;
+  readonly #lock: Lock;
+  readonly #fd: number;
+  readonly #listeners = new Set<Listener>();
+  #length: number;
+  #syncing: Promise<void> | undefined;
+
+  private constructor(dir: string, lock: Lock) {
+    const reader = new JournalReader(dir);
+    this.dir = dir;
+    this.state = fold(reader.read());
+    this.#lock = lock;
+    this.#length = reader.offset;
+    this.#fd = openSync(journalPath(dir), "a");
+    ftruncateSync(this.#fd, this.#length);
+  }
+
+  /** `first` begins a new journal. */
+  static async open(dir: string, first?: [EventOf<"run.started">, ...Event[]]): Promise<Journal> {
+    const lock = await tryLockFile(lockPath(dir));
+    if (!lock) throw new RunBusyError(dir);
+    try {
+      if (first) await (await import("write-file-atomic")).default(journalPath(dir), lines(first));
+      return new Journal(dir, lock);
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+  }
+
+  record(...happenings: Happening[]): void {
+    const at = Date.now();
+    const events = happenings.map((happening): Event => ({ ...happening, at }));
+    this.#write(lines(events));
+    for (const event of events) {
+      advance(this.state, event);
+      for (const listener of this.#listeners) listener(event, this.state);
+    }
+  }
+
+  listen(listener: Listener): void {
+    this.#listeners.add(listener);
+  }
+
+  async close(): Promise<void> {
+    await this.#syncing;
+    try {
+      fdatasyncSync(this.#fd);
+    } finally {
+      closeSync(this.#fd);
+      this.#lock.release();
+    }
+  }
+
+  #write(text: string): void {
+    try {
+      writeFileSync(this.#fd, text);
+    } catch (error) {
+      // Half a line must not end up in the middle of the file.
+      ftruncateSync(this.#fd, this.#length);
+      throw new UsageError(
+        `The journal in ${this.dir} cannot be written: ${messageOf(error)}.`,
+        "All that came before is kept. Free some space, then run `slipway resume`.",
+      );
+    }
+    this.#length += Buffer.byteLength(text);
+    // A write survives a kill at once. Only a power cut needs the disk, and nothing waits for that.
+    this.#syncing ??= new Promise<unknown>((done) => fdatasync(this.#fd, done)).then(() => {
+      this.#syncing = undefined;
+    });
+  }
+}
+
+function lines(events: Event[]): string {
+  return events.map((event) => `${JSON.stringify(event)}\n`).join("");
+}

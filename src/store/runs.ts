@@ -1,0 +1,108 @@
+// The folders under .slipway/runs, and which run a command means.
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { fold } from "../core/fold.ts";
+import type { RunState } from "../core/state.ts";
+import { some } from "../core/text.ts";
+import { damaged, JournalReader, journalPath, lockPath } from "./journal-reader.ts";
+import { isLocked } from "./lock.ts";
+
+/** The top of the repository that holds `dir`, or `dir` itself when there is none. */
+export function projectRoot(dir: string): string {
+  if (!existsSync(dir)) throw new UsageError(`${dir} does not exist.`);
+  const start = realpathSync(dir);
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+  }
+  return start;
+}
+
+export function runsDir(root: string): string {
+  return join(root, ".slipway", "runs");
+}
+
+export function runDir(root: string, run: string): string {
+  return join(runsDir(root), run);
+}
+
+/** Makes the folder, and hides from git what must never be committed. */
+export function prepareRunsDir(root: string): void {
+  mkdirSync(runsDir(root), { recursive: true });
+  const ignores = {
+    [join(runsDir(root), ".gitignore")]: "*\n",
+    [join(root, ".slipway", ".gitignore")]: ".env\n.gitignore\n",
+  };
+  for (const [path, text] of Object.entries(ignores)) if (!existsSync(path)) writeFileSync(path, text);
+}
+
+/** Names, the most recently active first. */
+export function listRuns(root: string): string[] {
+  if (!existsSync(runsDir(root))) return [];
+  const runs = readdirSync(runsDir(root), { withFileTypes: true }).flatMap((entry) => {
+    const stats = entry.isDirectory() && statSync(journalPath(runDir(root, entry.name)), { throwIfNoEntry: false });
+    return stats && !neverBegan(runDir(root, entry.name)) ? [{ name: entry.name, changed: stats.mtimeMs }] : [];
+  });
+  return runs.sort((a, b) => b.changed - a.changed).map(({ name }) => name);
+}
+
+/** An empty journal with no step's file beside it: there is no progress to lose. */
+export function neverBegan(dir: string): boolean {
+  return !statSync(journalPath(dir), { throwIfNoEntry: false })?.size && !existsSync(join(dir, "steps"));
+}
+
+export function readRun(root: string, run: string): RunState {
+  const dir = runDir(root, run);
+  const reader = new JournalReader(dir);
+  try {
+    return fold(reader.read());
+  } catch (error) {
+    if (error instanceof UsageError || reader.offset > 0) throw error;
+    throw damaged(journalPath(dir), "it holds no whole event, though the run had begun");
+  }
+}
+
+/** Whether a process is at work on the run now. */
+export function isLive(root: string, run: string): Promise<boolean> {
+  return isLocked(lockPath(runDir(root, run)));
+}
+
+/** The run that is named, else the latest that is still open. With `orEnded`, else the latest of all. */
+export function pickRun(root: string, name?: string, { orEnded = false } = {}): RunState {
+  const runs = listRuns(root);
+  if (name !== undefined) {
+    const run = name.replace(/^slipway\//, "");
+    if (runs.includes(run)) return readRun(root, run);
+    throw new UsageError(`There is no run named ${run}.`, runs.length > 0 ? `There are: ${some(runs)}.` : undefined);
+  }
+  for (const run of runs) {
+    const state = readRun(root, run);
+    if (!state.ended) return state;
+  }
+  if (orEnded && runs[0]) return readRun(root, runs[0]);
+  throw new UsageError(`There is no open run in ${root}.`, 'Start one with `slipway build "what you want"`.');
+}
+
+/** The latest run with this source, open or not. */
+export function lastRunOf(root: string, key: string, likelyName: string): RunState | undefined {
+  const matches = listRuns(root).filter((run) => {
+    try {
+      const [first] = new JournalReader(runDir(root, run)).read();
+      if (first?.type === "run.started") return first.charter.source.key === key;
+    } catch {}
+    // Its first line is lost. If the name fits, reading it will say so.
+    return run === likelyName;
+  });
+  let latest: RunState | undefined;
+  for (const run of matches) {
+    const state = readRun(root, run);
+    if (!state.ended) return state;
+    latest ??= state;
+  }
+  return latest;
+}
+
+/** Relative to the project's root. */
+export function featureReportPath(run: string, criterion: string): string {
+  return `.slipway/runs/${run}/reports/feature-${encodeURIComponent(criterion).slice(0, 200)}.json`;
+}

@@ -1,0 +1,65 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cliProject } from "../support/cli.ts";
+import { git } from "../support/repo.ts";
+import { planOf } from "../support/team.ts";
+
+test("a request takes three sessions, and the person's branch moves only at close", async () => {
+  const { dir, slipway, json, sessions, model, runDir } = await cliProject({
+    files: { "CLAUDE.md": "Prefer small modules.", ".slipway/rules.md": "Never log a password." },
+  });
+  const start = git(dir, "rev-parse", "HEAD");
+
+  const built = await json("build", "Add health", "--yes");
+  expect(built, built.stderr).toMatchObject({
+    exitCode: 0,
+    status: "approved",
+    branch: "slipway/add-health",
+    reasons: [],
+  });
+  expect(built.tasks).toEqual([{ id: "add-health", status: "landed" }]);
+  expect(built.costUsd).toBeGreaterThan(0);
+  expect(built.stderr).toMatch(/Paid by: ANTHROPIC_API_KEY.*Estimate: .*Cap: \$25\.00/);
+  expect(built.stderr).toContain("1 criterion: 1 proved");
+  expect(sessions().map(({ role }) => role)).toEqual(["product", "developer", "qa"]);
+  for (const { system } of sessions()) expect(system).toMatch(/Prefer small modules[\s\S]*Never log a password/);
+  expect(git(dir, "rev-parse", "HEAD")).toBe(start);
+  expect(git(dir, "status", "--porcelain")).toBe("");
+  expect(readdirSync(join(runDir(), "steps"))).toContain("0002-specify.md");
+
+  const requests = model.requests.length;
+  const again = await slipway("build", "Add health");
+  expect([again.exitCode, model.requests.length]).toEqual([0, requests]);
+  expect(again.stdout).toContain("APPROVED");
+
+  expect((await slipway("diff")).stdout).toContain('+export default () => "add-health";');
+  expect((await slipway("logs", "--role", "developer")).stdout).toContain("add-health: developer at work");
+  expect(await json("close")).toMatchObject({ exitCode: 0, closed: true, into: "main" });
+  expect(existsSync(join(dir, "src/add-health.js"))).toBe(true);
+  expect(git(dir, "status", "--porcelain")).toBe("");
+  expect(git(dir, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+  expect(await json("status")).toMatchObject({ status: "approved", ended: "closed" });
+});
+
+test("a plan waits for approval, is built as written with no planning call, and is ticked", async () => {
+  const { dir, json, sessions, model } = await cliProject({
+    files: { "plan.md": planOf({ a: [], b: [], c: ["a", "b"] }) },
+  });
+
+  const waiting = await json("build", "--spec", "plan.md");
+  expect(waiting, waiting.stderr).toMatchObject({ exitCode: 3, status: "paused", next: "slipway resume --yes" });
+  expect(model.requests).toEqual([]);
+
+  const built = await json("resume", "--yes");
+  expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
+  expect(
+    sessions()
+      .map(({ role }) => role)
+      .sort(),
+  ).toEqual(["developer", "developer", "developer", "qa", "reviewer", "security"]);
+  expect(sessions("developer").at(-1).prompt).toMatch(/What it builds on\n- a \(src\/a.js/);
+
+  await json("close");
+  expect(readFileSync(join(dir, "plan.md"), "utf8").match(/\[x\]/g)).toHaveLength(3);
+});
