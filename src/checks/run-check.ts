@@ -9,6 +9,7 @@ import { observe } from "./tools/support/observe.ts";
 import { Paths } from "./tools/support/paths.ts";
 import { inFolder } from "./tools/support/reproduce.ts";
 import { watchRewrites } from "./tools/support/rewrites.ts";
+import { USE_VENV } from "./tools/support/venv.ts";
 import { judge } from "./tools/support/verdict.ts";
 import { versionOf } from "./tools/support/versions.ts";
 
@@ -56,16 +57,29 @@ async function runOnce(check: Check, calls: Call[], place: Place, options: RunCh
   const timeoutSeconds = check.timeoutSeconds ?? options.timeoutSeconds;
   const rewritten = await watchRewrites(check, calls, place, signal);
   const plan = await instrument(check, calls, options);
-  const exec = await place.exec(plan.command, { cwd: check.cwd, timeoutSeconds, signal });
-  const { tests, problem, main, ...found } = await observe(check, plan, calls, root);
+  const browser = check.kind === "e2e" || plan.expected.some((tool) => tool.kind === "e2e");
+  const exec = await place.exec(`${USE_VENV}\n${plan.command}`, { cwd: check.cwd, timeoutSeconds, signal, browser });
+  const paths = new Paths(root);
+  const tail = (text: string, limit: number) =>
+    paths
+      .text(text.slice(-4 * limit))
+      .trimEnd()
+      .slice(-limit);
+  const stderr = tail(exec.stderr, OUTPUT_LIMIT / 2);
+  const { tests, problem, main, ...found } = await observe(check, plan, calls, root, stderr);
   const rewrites = await rewritten();
 
   const onlyWarnings = exec.exitCode !== 0 && found.errors.length === 0 && check.kind === "lint";
   const errors = (onlyWarnings ? found.warnings : found.errors).concat(rewrites);
-  const tail = (text: string) => new Paths(root).text(text).trimEnd().slice(-OUTPUT_LIMIT);
-  const stderr = tail(exec.stderr).slice(exec.stdout.trim() ? -OUTPUT_LIMIT / 2 : 0);
-  const output = tail([exec.stdout.trimEnd(), stderr].filter(Boolean).join("\n"));
-  const verdict = judge(check, { exec, output, errors, tests, problem, rewrote: rewrites.length > 0 }, timeoutSeconds);
+  const output = tail(
+    [exec.stdout.trimEnd(), found.captured.trimEnd(), stderr].filter(Boolean).join("\n"),
+    OUTPUT_LIMIT,
+  );
+  const verdict = judge(
+    check,
+    { calls, exec, output, errors, tests, problem, rewrote: rewrites.length > 0 },
+    timeoutSeconds,
+  );
   const toolVersion = verdict.status === "unverified" ? main?.version : await versionOf(main, place, signal);
   const { name, kind } = check;
   const result: CheckResult = {

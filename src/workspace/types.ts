@@ -6,6 +6,8 @@ export interface ExecOptions {
   signal?: AbortSignal;
   /** Lends the credentials in the user's own npm and pip settings, for an install. */
   setup?: boolean;
+  /** Grants what Chromium needs to start. */
+  browser?: boolean;
 }
 
 export interface ExecResult {

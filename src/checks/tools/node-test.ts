@@ -26,7 +26,6 @@ export const nodeTest: Tool = {
 
   read(report, paths) {
     const events = jsonLines<Event>(report);
-    if (events.at(-1)?.type !== "end") throw new Error("it ended early");
     const tests: TestResult[] = [];
     const titles: string[] = [];
     const stderr = new Map<string | undefined, string>();
@@ -52,7 +51,7 @@ export const nodeTest: Tool = {
         tests.push({ name, file, status: "failed", error });
       }
     }
-    return { tests };
+    return { tests, endedEarly: events.at(-1)?.type !== "end" };
   },
 
   reproduce(args, file, name) {

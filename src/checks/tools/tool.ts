@@ -7,6 +7,8 @@ export interface Reading {
   /** Shown only when they are all that can explain a failure, as with `--max-warnings`. */
   warnings?: Diagnostic[];
   tests?: TestResult[];
+  /** The runner stopped before its last test. */
+  endedEarly?: boolean;
 }
 
 /** How to steer a Node program from inside its own process. Plain data, since it crosses into the sandbox. */
@@ -36,8 +38,8 @@ export interface Rewrite {
 export interface Tool {
   name: string;
   kind: CheckKind;
-  /** `program` is a bare name, with launchers such as `npx` and `uv run` taken off. */
-  matches(program: string, args: string[]): boolean;
+  /** `program` is a bare name, with launchers such as `npx` and `uv run` taken off. A format has none. */
+  matches?(program: string, args: string[]): boolean;
   /** Arguments that keep it running for ever. */
   watch?: string[];
   probe?: Probe;
@@ -46,8 +48,8 @@ export interface Tool {
   /** Reaches the tool behind a command that cannot be rewritten, such as `make test`. */
   env?(report: string): Record<string, string>;
   versionArgs?: string[];
-  /** Throws when the report is not whole. */
-  read(report: string, paths: Paths): Reading;
+  /** Throws when the report makes no sense. `stderr` is the end of the whole check's. */
+  read(report: string, paths: Paths, stderr: string): Reading;
   /** The arguments that run one test. `file` is relative to the tool's folder; no `name` means the whole file. */
   reproduce?(args: string[], file: string, name: string | undefined): string[];
 }

@@ -8,12 +8,15 @@ const path = require("node:path") as typeof import("node:path");
 const threads = require("node:worker_threads") as typeof import("node:worker_threads");
 
 interface Plan {
+  /** How NODE_OPTIONS names this file. */
+  preload: string;
   probes: Record<string, Probe>;
   /** Absolute paths. */
   only: string[];
 }
 
 const { env } = process;
+const plan: Plan = JSON.parse(fs.readFileSync(path.join(__dirname, "plan.json"), "utf8"));
 const shims = path.join(__dirname, "bin");
 const DEFAULT_TEST_FILE = /(?:(?:^|\/)test\/.*|(?:^|\/)test(?:-[^/]+)?|[._-]test)\.[cm]?js$/;
 
@@ -30,9 +33,9 @@ function versionOf(entry: string): string | undefined {
 function claim(tool: string, version: string | undefined, args: string[]): (text: string) => string {
   const id = path.join(__dirname, "reports", `${process.hrtime.bigint()}-${process.pid}`);
   fs.writeFileSync(`${id}.run`, JSON.stringify({ tool, version, args, cwd: process.cwd() }));
-  env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(env.SLIPWAY_PRELOAD ?? "", "").trim() ?? "";
+  env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(plan.preload, "").trim() ?? "";
   env.PATH = env.PATH?.split(`${shims}:`).join("");
-  delete env.SLIPWAY_PRELOAD;
+  env.SLIPWAY_INSIDE_TOOL = "1";
   return (text) => text.split("{report}").join(`${id}.out`).split("{probes}").join(__dirname);
 }
 
@@ -76,7 +79,6 @@ function steerProgram(tool: string, probe: Probe, entry: string, only: string[])
 }
 
 function steer(): void {
-  const plan: Plan = JSON.parse(fs.readFileSync(path.join(__dirname, "plan.json"), "utf8"));
   const only = plan.only.map((file) => path.relative(".", file)).filter((file) => !file.startsWith("../"));
   const main = process.argv[1] ?? "";
   const entry = fs.existsSync(main) ? fs.realpathSync(main) : main;
@@ -96,4 +98,4 @@ function steer(): void {
   }
 }
 
-if (env.SLIPWAY_PRELOAD && threads.isMainThread) steer();
+if (!env.SLIPWAY_INSIDE_TOOL && threads.isMainThread) steer();

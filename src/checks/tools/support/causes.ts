@@ -43,9 +43,16 @@ export function timeoutCause(check: Check, seconds: number, output: string): str
     : `${ended} Mend what hangs, or give the check a longer timeout in .slipway/config.toml.`;
 }
 
-export function missingCause(check: Check, { exitCode }: ExecResult, output: string): string | undefined {
+export function missingCause(
+  check: Check,
+  calls: Call[],
+  { exitCode }: ExecResult,
+  output: string,
+): string | undefined {
   const name = MISSING.map((pattern) => pattern.exec(output)?.[1]).find(Boolean);
   if (!name && exitCode !== 127) return undefined;
+  // After `|| true`, only the words tell; but a command that passed may have been talking of something else.
+  if (exitCode === 0 && !calls.some((call) => call.program === name)) return undefined;
   const what = name ? `\`${name}\`` : `A program that \`${check.command}\` needs`;
   return `${what} was not found. Install it, add it to the project's dependencies, or change ${inConfig(check)}.`;
 }

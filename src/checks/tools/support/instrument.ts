@@ -1,10 +1,11 @@
-import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Check } from "../../../core/evidence.ts";
 import { TOOLS, toolOf } from "../index.ts";
-import type { Tool } from "../tool.ts";
+import { runsTests, type Tool } from "../tool.ts";
 import type { Call } from "./calls.ts";
+import { withOwnReport } from "./own-report.ts";
+import { installProbes } from "./probes.ts";
 import { readReport } from "./reports.ts";
 import { quote } from "./words.ts";
 
@@ -17,6 +18,8 @@ export interface ToolRun {
   call?: Call;
   /** Undefined when the tool wrote none. */
   report?: string;
+  /** The report is text that the tool would have printed. */
+  captured?: boolean;
 }
 
 export interface Instrumented {
@@ -34,34 +37,7 @@ export interface Setting {
   only: string[];
 }
 
-const PROBES = fileURLToPath(new URL("../probes/", import.meta.url));
 const REDIRECTS = { stdout: ">", stderr: "2>", both: "&>" };
-
-/** Brings the preload back when a script overwrites NODE_OPTIONS. It leaves PATH, or a version manager could loop. */
-const nodeShim = (bin: string) => `#!/usr/bin/env bash
-bin=${quote(`${bin}:`)}
-PATH=\${PATH//"$bin"/}
-[[ $NODE_OPTIONS == *"$SLIPWAY_PRELOAD"* ]] || export NODE_OPTIONS="$SLIPWAY_PRELOAD $NODE_OPTIONS"
-exec "$SLIPWAY_NODE" "$@"
-`;
-
-/** Returns the shell lines that load the probes. They are copied, as the sandbox may hide where Slipway is installed. */
-async function installProbes(tools: Tool[], { root, scratch, only }: Setting): Promise<string[]> {
-  const bin = join(scratch, "bin");
-  const probes = Object.fromEntries(tools.map((tool) => [tool.name, tool.probe]));
-  const programs = (await readdir(PROBES)).filter((name) => name.endsWith(".cjs"));
-  await mkdir(bin);
-  await Promise.all([
-    ...programs.map((name) => copyFile(join(PROBES, name), join(scratch, name))),
-    writeFile(join(scratch, "plan.json"), JSON.stringify({ probes, only: only.map((file) => join(root, file)) })),
-    writeFile(join(bin, "node"), nodeShim(bin), { mode: 0o755 }),
-  ]);
-  return [
-    `export SLIPWAY_PRELOAD=${quote(`--require ${JSON.stringify(join(scratch, "preload.cjs"))}`)}`,
-    'export SLIPWAY_NODE="$(command -v node)" NODE_OPTIONS="$SLIPWAY_PRELOAD $NODE_OPTIONS"',
-    `[ -z "$SLIPWAY_NODE" ] || export PATH=${quote(bin)}:"$PATH"`,
-  ];
-}
 
 async function probedRuns(reports: string, root: string, calls: Call[]): Promise<ToolRun[]> {
   const runs: ToolRun[] = [];
@@ -80,6 +56,9 @@ export async function instrument(check: Check, calls: Call[], setting: Setting):
   const { root, scratch, only } = setting;
   const reports = join(scratch, "reports");
   await mkdir(reports);
+  const format = TOOLS.find((tool) => tool.name === check.tool && !tool.matches);
+  if (format) return withOwnReport(check, format, scratch);
+
   const lines: string[] = [];
   const planned: (ToolRun & { path: string })[] = [];
 
@@ -96,7 +75,7 @@ export async function instrument(check: Check, calls: Call[], setting: Setting):
     const redirect = capture ? [REDIRECTS[capture], quote(path)] : [];
     const words = [...call.variables, ...call.launcher, ...written, ...source.redirects, ...redirect];
     command = command.slice(0, source.start) + words.join(" ") + command.slice(source.end);
-    planned.unshift({ tool, call, cwd: call.cwd, args: call.args, path });
+    planned.unshift({ tool, call, cwd: call.cwd, args: call.args, path, captured: capture !== undefined });
   }
 
   const named = TOOLS.filter((tool) => tool.name === check.tool || calls.some((call) => toolOf(call) === tool));
@@ -107,7 +86,10 @@ export async function instrument(check: Check, calls: Call[], setting: Setting):
     planned.push({ tool, cwd: calls.find((call) => toolOf(call) === tool)?.cwd ?? check.cwd ?? ".", args: [], path });
   }
 
-  const probed = (calls.some((call) => call.fansOut) ? TOOLS : named).filter((tool) => tool.probe);
+  const fansOut = calls.some((call) => call.fansOut);
+  // A task replayed from a cache would report none of its tests.
+  if (fansOut && runsTests(check)) lines.push("export TURBO_FORCE=true NX_SKIP_NX_CACHE=true");
+  const probed = (fansOut ? TOOLS : named).filter((tool) => tool.probe);
   if (probed.length > 0) lines.push(...(await installProbes(probed, setting)));
 
   return {

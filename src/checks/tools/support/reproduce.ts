@@ -29,6 +29,11 @@ export function commandFor(test: TestResult, run: ToolRun, calls: Call[], paths:
     .slice(0, run.call ? calls.indexOf(run.call) : 0)
     .filter((call) => BUILDERS.includes(call.program) && call.cwd === cwd && !call.args.includes("--noEmit"))
     .map((call) => commandOf(["npx", call.program, ...call.args]));
-  const command = [...launcherOf(run), commandOf(args.map((arg) => arg.replaceAll(paths.cwd, ".")))].join(" ");
+  const venv = !run.tool.probe && paths.has(paths.file(".venv/pyvenv.cfg")) ? ['PATH=".venv/bin:$PATH"'] : [];
+  const command = [
+    ...venv,
+    ...launcherOf(run),
+    commandOf(args.map((arg) => arg.replace(`file://${paths.cwd}`, ".").replace(paths.cwd, "."))),
+  ].join(" ");
   return inFolder(cwd, [...builds, command].join(" && "));
 }

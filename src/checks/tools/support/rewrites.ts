@@ -18,7 +18,8 @@ export async function watchRewrites(
   place: Place,
   signal?: AbortSignal,
 ): Promise<() => Promise<Diagnostic[]>> {
-  const mayRewrite = (call: Call) => (fixes(call) && !toolOf(call)) || (call.fansOut && check.kind === "lint");
+  const isSteered = (call: Call) => toolOf(call)?.probe || (toolOf(call)?.rewrite && call.source);
+  const mayRewrite = (call: Call) => (fixes(call) && !isSteered(call)) || (call.fansOut && check.kind === "lint");
   if (check.kind === "build" || !calls.some(mayRewrite)) return async () => [];
   const modified = async () => {
     const { stdout } = await place.exec("git ls-files -mz | xargs -0 cksum --", { signal, timeoutSeconds: 120 });

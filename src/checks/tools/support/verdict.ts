@@ -1,10 +1,11 @@
 import type { Check, CheckResult, Diagnostic, TestResult } from "../../../core/evidence.ts";
 import type { ExecResult } from "../../../workspace/types.ts";
-import { runsTests } from "../tool.ts";
+import type { Call } from "./calls.ts";
 import { browserCause, missingCause, noReportCause, noTestsCause, refusalCause, timeoutCause } from "./causes.ts";
 
 /** All that was seen of one run of a check. */
 export interface Observed {
+  calls: Call[];
   exec: ExecResult;
   output: string;
   errors: Diagnostic[];
@@ -17,6 +18,7 @@ export interface Observed {
 
 type Verdict = Pick<CheckResult, "status" | "cause">;
 
+const PYTEST_FOUND_NONE = 5;
 const NO_TESTS =
   /^No tests? (?:files )?found|^Error: No tests? (?:files )?found|^Could not find '|^no packages to test/m;
 
@@ -39,17 +41,14 @@ export function judge(check: Check, seen: Observed, timeoutSeconds: number): Ver
   if (failures.length > 0 || hasErrors || seen.rewrote) return { status: "failed", cause: refusal };
 
   // Tests that pass may well print "not found" themselves.
-  const missing = (!passed || exec.exitCode === 127) && missingCause(check, exec, clean ? exec.stderr : output);
+  const missing = (!passed || exec.exitCode === 127) && missingCause(check, seen.calls, exec, output);
   if (missing) return unverified(missing);
   const noBrowser = !clean && !passed && browserCause(output);
   if (noBrowser) return unverified(noBrowser);
-  if (
-    runsTests(check) &&
-    !passed &&
-    (tests ? clean || exec.exitCode === 5 || NO_TESTS.test(output) : problem && NO_TESTS.test(output))
-  ) {
-    return unverified(noTestsCause(check, tests?.length ?? 0));
-  }
+  const noneFound = tests
+    ? clean || exec.exitCode === PYTEST_FOUND_NONE || NO_TESTS.test(output)
+    : problem && NO_TESTS.test(output);
+  if (!passed && noneFound) return unverified(noTestsCause(check, tests?.length ?? 0));
   if (!clean) return refusal ? { status: "unverified", cause: refusal } : { status: "failed" };
   return problem ? unverified(noReportCause(check, problem)) : { status: "passed" };
 }

@@ -1,5 +1,6 @@
 import type { Place } from "../../../workspace/types.ts";
 import type { ToolRun } from "./instrument.ts";
+import { USE_VENV } from "./venv.ts";
 
 const known = new Map<string, string | undefined>();
 
@@ -14,7 +15,7 @@ export async function versionOf(
   const command = [...launcher, ...run.tool.versionArgs].join(" ");
   const key = `${cwd}\n${command}`;
   if (!known.has(key)) {
-    const { stdout, stderr } = await place.exec(command, { cwd, signal, timeoutSeconds: 30 });
+    const { stdout, stderr } = await place.exec(`${USE_VENV}\n${command}`, { cwd, signal, timeoutSeconds: 30 });
     known.set(key, /\d+\.\d+(?:\.\d+)?/.exec(stdout + stderr)?.[0]);
   }
   return known.get(key);

@@ -1,0 +1,106 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { TestResult } from "../../core/evidence.ts";
+import { goErrors } from "./support/go-errors.ts";
+import { Paths } from "./support/paths.ts";
+import { escapePattern, jsonLines, keepFlags } from "./support/words.ts";
+import { type Tool, WHOLE_FILE } from "./tool.ts";
+
+interface Event {
+  Action: string;
+  Package?: string;
+  Test?: string;
+  Output?: string;
+}
+
+const STATUSES: Record<string, TestResult["status"]> = { pass: "passed", fail: "failed", skip: "skipped" };
+
+/** Go names a test's package, never its file, so each package's test files are searched for the function. */
+function sourcesOf(name: string, paths: Paths): { dir: string; fileOf: Map<string, string> } {
+  let top = paths.file(".") || ".";
+  while (top !== "." && !paths.has(join(top, "go.mod"))) top = dirname(top);
+  const module = /^module\s+"?([^\s"]+)/m.exec(paths.read(join(top, "go.mod")))?.[1] ?? "";
+  const dir = join(top, `${name}/`.startsWith(`${module}/`) ? name.slice(module.length) : ".");
+  const fileOf = new Map<string, string>();
+  for (const file of readdirSync(join(paths.root, dir)).filter((entry) => entry.endsWith("_test.go"))) {
+    const functions = paths.read(join(dir, file)).matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm);
+    for (const [, test = ""] of functions) fileOf.set(test, join(dir, file));
+  }
+  return { dir, fileOf };
+}
+
+function packageTests(name: string, events: Event[], buildOutput: string, paths: Paths): TestResult[] {
+  const { dir, fileOf } = sourcesOf(name, paths);
+  const here = new Paths(paths.root, dir);
+  const output = new Map<string | undefined, string>();
+  const running = new Set<string>();
+  const tests: TestResult[] = [];
+  const end = (test: string, status: TestResult["status"]) => {
+    const file = fileOf.get(test.split("/")[0] ?? "");
+    tests.push({
+      name: test,
+      file,
+      status,
+      ...(status === "failed" && { error: here.failure(output.get(test) ?? "", file) }),
+    });
+    running.delete(test);
+  };
+  for (const { Action, Test, Output = "" } of events) {
+    if (!Output.startsWith("=== ")) output.set(Test, (output.get(Test) ?? "") + Output);
+    if (Test && Action === "run") running.add(Test);
+    if (Test && STATUSES[Action]) end(Test, STATUSES[Action]);
+  }
+  // A panic or a timeout leaves tests with no end.
+  for (const test of [...running]) end(test, "failed");
+
+  const failed = events.some(({ Action, Test }) => Action === "fail" && !Test);
+  if (!failed || tests.some((test) => test.status === "failed")) return tests;
+  const errors = goErrors(buildOutput, paths);
+  const error =
+    errors.find(({ file = "" }) => dirname(file) === join(dir, ".")) ??
+    errors[0] ??
+    here.failure(output.get(undefined) ?? "");
+  const files = fileOf.size > 0 ? [...new Set(fileOf.values())] : [error.file];
+  return tests.concat(files.map((file) => ({ name: WHOLE_FILE, file, status: "failed", error })));
+}
+
+export const goTest: Tool = {
+  name: "go-test",
+  kind: "unit",
+  matches: (program, args) => program === "go" && args[0] === "test",
+  versionArgs: ["version"],
+
+  rewrite(args, _report, only) {
+    const narrow = only.length > 0 && only.every((file) => file.endsWith("_test.go"));
+    const packages = [...new Set(only.map((file) => `./${dirname(file)}`))];
+    const rest = args.slice(1).flatMap((arg) => (narrow && arg === "./..." ? packages : arg));
+    return { args: ["test", "-json", ...rest], capture: "both" };
+  },
+
+  read(report, paths) {
+    const events = jsonLines<Event>(report);
+    // Before Go 1.24, a failed build is told in plain text between the events.
+    const unbuilt = [...report.matchAll(/^FAIL\t(\S+) \[(?:build|setup) failed\]/gm)].map(([, Package]) => ({
+      Action: "fail",
+      Package,
+    }));
+    const buildEvents = events.filter(({ Action }) => Action === "build-output").map(({ Output }) => Output);
+    const buildOutput = buildEvents.join("") + report.replace(/^\{.*\n/gm, "");
+    const byPackage = new Map<string, Event[]>();
+    for (const event of [...events, ...unbuilt]) {
+      if (event.Package)
+        (byPackage.get(event.Package) ?? byPackage.set(event.Package, []).get(event.Package))?.push(event);
+    }
+    return { tests: [...byPackage].flatMap(([name, own]) => packageTests(name, own, buildOutput, paths)) };
+  },
+
+  reproduce(args, file, name) {
+    const pattern = name?.split("/").map((title) => `^${escapePattern(title)}$`);
+    return [
+      "test",
+      ...keepFlags(args, ["-tags"]),
+      `./${dirname(file)}`,
+      ...(pattern ? ["-run", pattern.join("/")] : []),
+    ];
+  },
+};

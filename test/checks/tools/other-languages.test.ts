@@ -1,0 +1,123 @@
+import { expect } from "vitest";
+import { writeFiles } from "../../support/repo.ts";
+import { failure, outcomes, project, testWith } from "./project.ts";
+
+const version = expect.stringMatching(/^\d+\.\d+/);
+
+testWith("ruff --version")("Ruff, whose config would fix the file", async () => {
+  const { run, changes } = await project({ "pyproject.toml": "[tool.ruff]\nfix = true\n", "app.py": "\nimport os\n" });
+  const result = await run("lint");
+  expect(result).toMatchObject({ status: "failed", toolVersion: version });
+  expect(result.errors).toContainEqual(expect.objectContaining({ file: "app.py", line: 2, column: 8, rule: "F401" }));
+  expect(changes()).toBe("");
+});
+
+testWith("mypy --version")("mypy", async () => {
+  const { run } = await project({ "pyproject.toml": "[tool.mypy]\npretty = true\n", "app.py": '\nn: int = "one"\n' });
+  const errors = [{ file: "app.py", line: 2, column: 10, rule: "assignment" }];
+  expect(await run("types")).toMatchObject({ status: "failed", toolVersion: version, errors });
+});
+
+testWith("python3 -m pytest --version")("pytest", async () => {
+  const { dir, run, reproduce } = await project({
+    "backend/requirements.txt": "pytest\n",
+    "backend/run.sh": "python3 -m pytest",
+    "backend/tests/test_a.py": `import pytest
+class TestSum:
+    @pytest.mark.parametrize("n", [1, 2])
+    def test_adds(self, n):
+        assert n == 1
+@pytest.mark.xfail
+def test_later():
+    assert False
+`,
+    "backend/tests/test_b.py": "def test_other():\n    pass\n",
+    "backend/tests/test_broken.py": "import nothing_here\n",
+  });
+  const all = [
+    "failed backend/tests/test_a.py: TestSum > test_adds[2]",
+    "failed backend/tests/test_broken.py: (whole file)",
+    "passed backend/tests/test_a.py: TestSum > test_adds[1]",
+    "passed backend/tests/test_b.py: test_other",
+    "skipped backend/tests/test_a.py: test_later",
+  ];
+  const result = await run("test:backend");
+  expect(outcomes(result)).toEqual(all);
+  expect(result.toolVersion).toEqual(version);
+  const failed = failure(result, "TestSum > test_adds[2]");
+  expect(failed.error).toMatchObject({ file: "backend/tests/test_a.py", line: 5 });
+  expect((await reproduce("test:backend", failed)).output).toMatch(/ 1 failed in/);
+  expect(outcomes(await run("test:backend", { only: ["backend/tests/test_b.py"] }))).toEqual([all[3]]);
+  expect(outcomes(await run({ command: "cd backend && python3 -m pytest -q tests/*.py 2>&1 | tail -1" }))).toEqual(all);
+  expect(outcomes(await run({ command: "sh run.sh", cwd: "backend", tool: "pytest" }))).toEqual(all);
+
+  writeFiles(dir, { "backend/tests/test_broken.py": "import os\nos._exit(0)\n" });
+  expect((await run("test:backend")).status).toBe("unverified");
+});
+
+testWith("go version")("Go", async () => {
+  const { dir, run, reproduce, changes } = await project({
+    "go.mod": "module example.com/tiny\n\ngo 1.19\n",
+    "main.go": "package main\n\nfunc main() {\n\tn := 1\n\tn = n\n}\n",
+    "sum/sum.go": "package sum\n",
+    "sum/sum_test.go": `package sum
+import "testing"
+func TestAdds(t *testing.T) {
+	t.Run("small one", func(t *testing.T) {})
+	t.Run("big", func(t *testing.T) { t.Errorf("no carry") })
+}
+func TestLater(t *testing.T) { t.Skip() }
+`,
+  });
+  expect(await run("build")).toMatchObject({ status: "passed", toolVersion: version });
+  expect(changes()).toBe("");
+  expect(await run("lint")).toMatchObject({ status: "failed", errors: [{ file: "main.go", line: 5, column: 2 }] });
+
+  const result = await run("test");
+  expect(outcomes(result)).toEqual([
+    "failed sum/sum_test.go: TestAdds",
+    "failed sum/sum_test.go: TestAdds/big",
+    "passed sum/sum_test.go: TestAdds/small_one",
+    "skipped sum/sum_test.go: TestLater",
+  ]);
+  const failed = failure(result, "TestAdds/big");
+  expect(failed.error).toMatchObject({ file: "sum/sum_test.go", line: 5 });
+  expect((await reproduce("test", failed)).output).toContain("no carry");
+
+  writeFiles(dir, { "sum/sum.go": "package sum\n\nvar n = missing\n" });
+  const error = { file: "sum/sum.go", line: 3, column: 9 };
+  expect(await run("build")).toMatchObject({ status: "failed", errors: [error] });
+  expect((await run("test", { only: ["sum/sum_test.go"] })).tests).toMatchObject([
+    { file: "sum/sum_test.go", status: "failed", error },
+  ]);
+});
+
+testWith("cargo clippy --version")("Rust", async () => {
+  const { dir, run, reproduce } = await project({
+    "Cargo.toml": '[package]\nname = "tiny"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs":
+      "#![deny(clippy::needless_return)]\nmod sum;\n/// ```\n/// tiny::one();\n/// ```\npub fn one() -> i32 {\n    return 1;\n}\n",
+    "src/sum.rs":
+      '#[cfg(test)]\nmod tests {\n#[test]\nfn carries() { panic!("no carry") }\n#[test]\n#[ignore]\nfn later() {}\n}\n',
+    "tests/api.rs": "#[test]\nfn works() {}\n",
+  });
+  expect(await run("types")).toMatchObject({ status: "passed", toolVersion: version });
+  expect(await run({ kind: "lint", command: "cargo clippy --all-targets -- -A unused" })).toMatchObject({
+    status: "failed",
+    errors: [{ file: "src/lib.rs", line: 7, column: 5, rule: "clippy::needless_return" }],
+  });
+
+  const result = await run("test");
+  expect(outcomes(result)).toEqual([
+    "failed src/sum.rs: sum::tests::carries",
+    "passed src/lib.rs: one (doc test)",
+    "passed tests/api.rs: works",
+    "skipped src/sum.rs: sum::tests::later",
+  ]);
+  const failed = failure(result, "sum::tests::carries");
+  expect(failed.error).toMatchObject({ file: "src/sum.rs", line: 4, message: expect.stringContaining("no carry") });
+  expect((await reproduce("test", failed)).output).toContain("0 passed; 1 failed");
+
+  writeFiles(dir, { "tests/api.rs": "#[test]\nfn works() { tiny::two(); }\n" });
+  expect(outcomes(await run("test"))).toEqual(["failed tests/api.rs: (whole file)"]);
+});
