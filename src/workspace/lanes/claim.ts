@@ -15,7 +15,7 @@ export async function claimIdle(
 ): Promise<Slot | undefined> {
   const ranked = lanesOf(repo, pool)
     .map((name) => ({ name, state: readState(repo.home, name) }))
-    .sort((a, b) => fit(b.state, ref) - fit(a.state, ref) || age(a.state, b.state));
+    .sort((a, b) => suitability(b.state, ref) - suitability(a.state, ref) || age(a.state, b.state));
   for (const { name } of ranked) {
     const slot = Slot.claim(repo.home, name);
     if (slot && (await tryRescue(repo, slot, note))) return slot;
@@ -35,7 +35,7 @@ export function claimNew(repo: Repo, pool: Pool): Slot {
   }
 }
 
-function fit({ work, held, installed }: LaneState, ref: string | undefined): number {
+function suitability({ work, held, installed }: LaneState, ref: string | undefined): number {
   if (ref && work?.ref === ref) return held ? 3 : 2;
   return installed?.key ? 1 : 0;
 }
