@@ -1,0 +1,58 @@
+// What code could not settle, and so what a person should look at before they close.
+import type { RunState } from "../core/state.ts";
+import { clip, firstLine } from "../core/text.ts";
+import type { Evidence } from "./evidence.ts";
+
+/** The weightiest first. */
+const TITLES = {
+  sandbox: "The sandbox was off",
+  skipped: "Skipped tasks",
+  exception: "Exceptions that a reviewer accepted",
+  "changed-test": "Changed or removed tests",
+  attested: "On QA's word only",
+  dependency: "New or changed dependencies",
+  sensitive: "Sensitive paths",
+  check: "Notes on the checks",
+} as const;
+
+export interface Attention {
+  kind: keyof typeof TITLES;
+  title: string;
+  /** Never empty. */
+  items: Array<{ subject: string; detail?: string; task?: string }>;
+}
+
+export function attentionOf(
+  state: RunState,
+  { criteria, tasks, checks }: Pick<Evidence, "criteria" | "tasks" | "checks">,
+): Attention[] {
+  const inLandings = (field: "newDependencies" | "sensitive"): Attention["items"] =>
+    state.history.flatMap((landing) => landing[field].map((subject) => ({ subject, task: landing.task })));
+  const items: Record<Attention["kind"], Attention["items"]> = {
+    sandbox: state.unsandboxed
+      ? [{ subject: "--no-sandbox", detail: "For some or all of this run, commands had the user's full access." }]
+      : [],
+    skipped: tasks
+      .filter(({ status }) => status === "skipped")
+      .map(({ id, detail }) => ({ subject: id, detail: headline(detail) })),
+    exception: tasks.flatMap(({ id, exceptions }) =>
+      exceptions.map(({ test, reason }) => ({ subject: test, detail: reason, task: id })),
+    ),
+    "changed-test": tasks.flatMap(({ id, changedTests }) => changedTests.map((subject) => ({ subject, task: id }))),
+    attested: criteria
+      .filter(({ label }) => label === "attested")
+      .map(({ id, text }) => ({ subject: id, detail: headline(text) })),
+    dependency: inLandings("newDependencies"),
+    sensitive: inLandings("sensitive"),
+    check: checks.flatMap((kind) =>
+      kind.checks.flatMap(({ name, notes }) => notes.map((detail) => ({ subject: name, detail }))),
+    ),
+  };
+  return (Object.keys(TITLES) as Array<Attention["kind"]>)
+    .map((kind) => ({ kind, title: TITLES[kind], items: items[kind] }))
+    .filter((group) => group.items.length > 0);
+}
+
+export function headline(text: string): string {
+  return clip(firstLine(text), 200);
+}
