@@ -70,7 +70,11 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     ownNetwork,
     async exec(command, settings = {}) {
       settings.signal?.throwIfAborted();
-      return runToEnd(launch(settings.setup ? "setup" : "plain", command, settings), settings, network);
+      return runToEnd(
+        launch(settings.setup ? "setup" : settings.browser ? "browser" : "plain", command, settings),
+        settings,
+        network,
+      );
     },
     async start(command, settings = {}) {
       const { child, exited, stop } = launch(settings.browser ? "browser" : "plain", command, settings);
