@@ -5,7 +5,7 @@ import { type Placed, placeItems } from "../markdown/items.ts";
 import { boxItems, itemMarker, pageOf, textOutside } from "../markdown/page.ts";
 import { compact } from "../values.ts";
 
-const ID = "T-?\\d+[a-z]*\\d*(?:[.-](?:\\d+[a-z]?|[a-z]+\\d*\\b))*";
+const ID = "T-?\\d{1,9}(?:[a-z]{1,9}\\d{0,9})?(?:[.-]\\d{1,9}[a-z]?|-[a-z]{1,20}\\d{0,9}){0,9}";
 const LEADING_ID = new RegExp(`^[*_~\`[]{0,4}(${ID})\\b[*_~\`\\]]{0,4}[:.]?\\s*`, "i");
 const TESTS_FIRST = /^(?:phase [\d.]+:? )?(?:\w+ )?tests?\b.*\b(?:for|first|tdd)\b|^tests?$/i;
 /** Up to this many tasks on one side, two parallel groups are linked in full. */

@@ -14,7 +14,7 @@ export const OTHER_CRITERIA = "Criteria without a task";
 
 /** `sprint.md` with a checkbox heading for each task. */
 export const sprintHeadings: Format = (document) => {
-  if (!/^ {0,3}#{1,6}[ \t]+\[.?\]/m.test(document.text)) return undefined;
+  if (!/^ {0,3}#{1,6}[ \t\u00A0]+\[.?\]/m.test(document.text)) return undefined;
   const boxes = headingBoxes(pageOf(document));
   return boxes.length > 0 ? readSprint(document, boxes) : undefined;
 };

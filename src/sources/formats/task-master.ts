@@ -17,7 +17,8 @@ export const taskMaster: Format = (document) => {
 
   const { items, shared } = readItems(document, owner, tasksIn(owner));
   const ids = new Set(shared.entries.map(({ id }) => id));
-  const read = items.map((item) => readTask(item, ids));
+  const built = new Set(items.map(({ id }) => id));
+  const read = items.map((item) => readTask(item, ids, built));
   const others = tags.filter(([, node]) => node !== owner).map(([name]) => `"${name}"`);
   const message = `Only ${tag ? `the tag "${tag}"` : "the top-level list"} is read, not ${others.join(", ")}.`;
   if (others.length > 0) shared.problems.push({ severity: "warning", message, line: document.lineAt(owner.offset) });
@@ -56,13 +57,13 @@ function subtasksOf({ fields }: Item): Node[] {
   );
 }
 
-function readTask(item: Item, ids: Set<string>): ItemTask {
+function readTask(item: Item, ids: Set<string>, built: Set<string>): ItemTask {
   const { criterion, fields } = item;
   // `3.2` is a subtask, which is built with task 3.
   criterion.depends = criterion.depends?.flatMap((id) => {
     const parent = id.split(".")[0] ?? id;
     if (ids.has(id) || !ids.has(parent)) return [id];
-    return parent === item.id ? [] : [parent];
+    return parent !== item.id && built.has(parent) ? [parent] : [];
   });
   const subtasks = subtasksOf(item).map((node) => {
     const subtask = fieldsOf(node);

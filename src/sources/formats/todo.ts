@@ -33,8 +33,8 @@ export const todo: Format = (document) => {
   };
 };
 
-/** A short checklist in a long spec is not the work: building only that would leave the spec out. */
+/** A short, unused checklist in a long spec is not the work: building only that would leave the spec out. */
 function isAside(boxes: Box[], context: string, lines: string[]): boolean {
   const listed = boxes.reduce((sum, { start, end }) => sum + lines.slice(start, end).join("").length, 0);
-  return context.length > 2000 && context.length > 10 * listed;
+  return !boxes.some(({ done }) => done) && context.length > 2000 && context.length > 10 * listed;
 }

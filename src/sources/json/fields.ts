@@ -5,7 +5,10 @@ import { idList, listedSteps } from "../values.ts";
 export type Fields = Map<string, Node>;
 
 export function plainKey(key: string): string {
-  return key.toLowerCase().replace(/[\s_-]/g, "");
+  return key
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 export function propertiesOf(node: Node | undefined): Array<[key: string, value: Node]> {

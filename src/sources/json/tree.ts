@@ -3,7 +3,7 @@ import { type Document, view } from "../document.ts";
 import { Damage, MAX_DEPTH, MAX_ITEMS, MAX_PARTS, tooDeep, tooMany } from "../limits.ts";
 
 const OPTIONS = { allowTrailingComma: true };
-const OPENING = /^[ \t]*(?:\{\s*(?:["'}]|\/[/*]|$(?!\n))|\[\s*(?:[{"]|\[\s*[[{"]|\](?!\s*\w)|\/[/*]))/m;
+const OPENING = /^[ \t]*(?:\{\s*(?:["'}]|\/[/*]|$(?!\n))|\[\s*(?:[{"]|\[\s*[[{"]|\][ \t]*$|\/[/*]))/m;
 
 const CAUSES: Record<string, string> = {
   CommaExpected: "a comma is missing",
@@ -19,28 +19,25 @@ const CAUSES: Record<string, string> = {
 
 /** The document as JSON with offsets, or nothing if it is not meant to be JSON. */
 export const jsonOf = view((document): Node | undefined => {
-  const start = jsonStart(document);
+  const whole = document.text.trimEnd();
+  const body = whole.endsWith("\n```") && /^\s*```/.test(whole) ? whole.slice(0, -3) : whole;
+  const start = jsonStart(body, /\.jsonc?$/i.test(document.name));
   if (start === undefined) return undefined;
-  const text = " ".repeat(start) + document.text.slice(start);
+  const text = " ".repeat(start) + body.slice(start);
   refuseDamage(document, text);
   return parseTree(text, [], OPTIONS);
 });
 
-/** A title may stand above it, but then it has to end like JSON too, or it is prose with an example. */
-function jsonStart({ name, text }: Document): number | undefined {
-  const named = /\.jsonc?$/i.test(name);
-  const top = text.trimStart().slice(0, 2000);
-  const opening = OPENING.exec(top);
-  const above = top
-    .slice(0, opening?.index)
-    .split("\n")
-    .filter((line) => line.trim());
-  const titled =
-    above.length <= 3 &&
-    (named || /[\]}]/.test(text.trimEnd().slice(-1))) &&
-    !above.some((line) => /^\s*(```|~~~|---|[[{<]|\/\*)|\[.\]/.test(line));
-  if (opening && (above.length === 0 || titled)) return text.length - text.trimStart().length + opening.index;
-  return named ? 0 : undefined;
+/** A title or a fence may stand above it, but then it has to end like JSON, or it is prose with an example. */
+function jsonStart(text: string, namedJson: boolean): number | undefined {
+  const blank = text.length - text.trimStart().length;
+  const top = text.slice(blank, blank + 2000);
+  const opening = top.search(OPENING);
+  if (opening === 0) return blank;
+  const above = top.slice(0, opening).match(/\S.*/g) ?? [];
+  const isTitle = above.length <= 3 && !above.some((line) => /^(---|[[{<]|\/\*)|\[.\]/.test(line));
+  if (opening > 0 && isTitle && (namedJson || /[\]}]/.test(text.trimEnd().slice(-1)))) return blank + opening;
+  return namedJson ? 0 : undefined;
 }
 
 /** Runs before the tree is built, so that a file past the limits costs no memory and overflows no stack. */

@@ -51,7 +51,8 @@ function skipComment(state: StateBlock, start: number, end: number, silent: bool
 /** The blocks in order. What a quotation holds is left out: it is never a task. */
 export function parseBlocks(lines: string[]): Block[] {
   const tokens: StateBlock["tokens"] = [];
-  parser.block.parse(lines.join("\n"), parser, {}, tokens);
+  // Text copied from a web page has no-break spaces where Markdown needs plain ones.
+  parser.block.parse(lines.join("\n").replaceAll("\u00A0", " "), parser, {}, tokens);
   const blocks: Block[] = [];
   let [depth, quotes] = [0, 0];
   for (const [index, token] of tokens.entries()) {
@@ -72,10 +73,9 @@ export function parseBlocks(lines: string[]): Block[] {
 /** The lines as one text, without blank lines or rules at either end. */
 export function trimmed(lines: string[]): string {
   const says = (line: string) => !/^(?:-{3,}|\*{3,}|_{3,})?$/.test(line.trim());
-  return lines
-    .slice(Math.max(lines.findIndex(says), 0), lines.findLastIndex(says) + 1)
-    .join("\n")
-    .trimEnd();
+  const kept = lines.slice(Math.max(lines.findIndex(says), 0), lines.findLastIndex(says) + 1);
+  // A quotation is kept to the letter.
+  return kept.at(-1)?.startsWith(">") ? kept.join("\n") : kept.join("\n").trimEnd();
 }
 
 export function quote(text: string): string[] {

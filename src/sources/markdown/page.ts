@@ -17,7 +17,7 @@ export interface Box extends Block {
   done: boolean;
 }
 
-const BOX = /\[([ xX✓✔✅~/!?>-]?)\](?=\s|$|(?<=[ xX]\])[^([:])/;
+const BOX = /\[([ \u00A0xX✓✔✅~/!?>-]?)\](?=\s|$|(?<=[ xX]\])[^([:])/;
 const LEADING_BOX = new RegExp(`^${BOX.source}`);
 const BOX_LINE = new RegExp(`^\\s*(?:#+|[-*+]|\\d+[.)])\\s+${BOX.source}`);
 const isTick = (mark = "") => /[xX✓✔✅]/.test(mark);

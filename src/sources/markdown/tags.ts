@@ -24,7 +24,7 @@ export function takeTags(line: string, pattern: RegExp): { text: string; tags: T
 
 export function renderTags(tags: Record<string, string | number | string[] | undefined>): string[] {
   return Object.entries(tags).flatMap(([key, value]) => {
-    const values = [value ?? []].flat().map((one) => encoded(String(one), /[%[\],，`\n\r]|^\s|\s$/g));
+    const values = [value ?? []].flat().map((one) => encoded(String(one), /[%[\],，`]|[^\S ]|^ | $/g));
     return values.length > 0 ? [`[${key}: ${values.join(", ")}]`] : [];
   });
 }

@@ -50,7 +50,7 @@ export function readTaskBody(lines: string[]): TaskBody {
 }
 
 export function renderPaths(paths: string[]): string {
-  return `**Paths**: ${paths.map((path) => `\`${encoded(path, /[%`\n\r]/g)}\``).join(", ")}`;
+  return `**Paths**: ${paths.map((path) => `\`${encoded(path, /[%`]|[^\S ]/g)}\``).join(", ")}`;
 }
 
 function labelIn(block: Block): { line: number; text: string } | undefined {
