@@ -15,6 +15,11 @@ try {
 }
 
 function report(error: unknown): number {
+  if (/^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES)$/.test((error as NodeJS.ErrnoException)?.code ?? "")) {
+    return report(
+      new UsageError((error as Error).message, "Nothing is lost. Mend that, then run the same command again."),
+    );
+  }
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.ok;
   const isUsage = error instanceof UsageError || error instanceof CommanderError;
   const message = error instanceof Error ? error.message : String(error);

@@ -16,6 +16,7 @@ import type { CommonFlags, SittingFlags } from "./surface/flags.ts";
 export async function sit(
   flags: SittingFlags,
   work: (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>,
+  more: object = {},
 ): Promise<number> {
   const yes = Boolean(flags.yes || flags.autoApprove);
   const progress = new Progress(flags.quiet === true);
@@ -41,7 +42,7 @@ export async function sit(
   });
 
   (flags.json ? tell : say)(`\n${describeRun(state)}`);
-  if (flags.json) printJson(summaryOf(state));
+  if (flags.json) printJson({ ...summaryOf(state), ...more });
   if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;
   return state.status === "approved" ? EXIT.ok : EXIT.failed;
 }

@@ -65,7 +65,9 @@ export async function openRun(repo: Repo, input: BuildInput): Promise<OpenedRun>
   const lock = await lockFile(join(runsDir(root), ".lock"));
   try {
     const known = file ? { key: keyOfFile(file), title: titleOfFile(file) } : request?.source;
-    const last = known ? lastRunOf(root, known.key, slug(known.title, "run")) : latestOpen(root, further !== undefined);
+    const last = known
+      ? lastRunOf(root, known.key, slug(known.title, "run"), input.new)
+      : latestOpen(root, further !== undefined);
     if (last && !last.ended && !input.new) return await reopen(repo, last, input, file, further);
 
     const start = await startingPoint(repo);

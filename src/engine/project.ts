@@ -23,12 +23,15 @@ export async function openProject(dir: string): Promise<Repo> {
   // An empty folder is a project of its own, also when it lies inside another repository.
   if (isEmpty && projectRoot(dir) !== realpathSync(dir)) await runGit(dir, ["init", "-q"]);
   if (!existsSync(join(projectRoot(dir), ".git"))) {
-    const names = readdirSync(dir, { withFileTypes: true }).map(
-      (entry) => entry.name + (entry.isDirectory() ? "/" : ""),
-    );
-    requireNoCode(names, "git init && ");
+    requireNewProject(dir);
   }
   return openRepo(dir, { create: true });
+}
+
+/** For a folder that is in no repository. */
+export function requireNewProject(dir: string): void {
+  const names = readdirSync(dir, { withFileTypes: true }).map((entry) => entry.name + (entry.isDirectory() ? "/" : ""));
+  requireNoCode(names, "git init && ");
 }
 
 export async function startingPoint(repo: Repo): Promise<{ base: string; target?: string; notes: string[] }> {

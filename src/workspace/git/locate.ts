@@ -37,7 +37,7 @@ export async function locate(dir: string, create: boolean): Promise<Located> {
   return { root, gitDir, ownGitDir, settings: readSettings(config.stdout) };
 }
 
-function requireVersion(banner: string): void {
+export function requireVersion(banner: string): void {
   const [major = 0, minor = 0] = banner.match(/\d+/g)?.map(Number) ?? [];
   if (major > 2 || (major === 2 && minor >= 38)) return;
   throw new UsageError(`Slipway needs git 2.38 or newer, and found ${banner.trim()}.`, "Install a newer git.");

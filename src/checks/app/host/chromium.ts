@@ -50,15 +50,7 @@ export class Chromium {
 
   async #launch(): Promise<Browser> {
     const { chromium } = await import("playwright-core");
-    const usual = [
-      ...NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name))),
-      ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
-      chromium.executablePath(),
-    ];
-    const executablePath = (this.#configured ? [this.#configured] : usual).find((path) => existsSync(path));
-    if (!executablePath) {
-      throw new NoBrowser(`No browser was found${this.#configured ? ` at ${this.#configured}` : ""}. ${FIX}`);
-    }
+    const executablePath = await findBrowser(this.#configured);
     try {
       // The sandbox's home folder may be read-only.
       const env = { ...process.env, XDG_CONFIG_HOME: process.env.TMPDIR, XDG_CACHE_HOME: process.env.TMPDIR };
@@ -71,6 +63,21 @@ export class Chromium {
       throw new NoBrowser(`The browser at ${executablePath} could not start. ${FIX}\n${reasonOf(error)}`);
     }
   }
+}
+
+/** Throws `NoBrowser`, with the fix. */
+export async function findBrowser(configured: string | undefined): Promise<string> {
+  const { chromium } = await import("playwright-core");
+  const usual = [
+    ...NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name))),
+    ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    chromium.executablePath(),
+  ];
+  const executablePath = (configured ? [configured] : usual).find((path) => existsSync(path));
+  if (!executablePath) {
+    throw new NoBrowser(`No browser was found${configured ? ` at ${configured}` : ""}. ${FIX}`);
+  }
+  return executablePath;
 }
 
 /** Pages reach allowed hosts through the sandbox's proxy, whose password Chromium does not take from the environment. */
