@@ -1,4 +1,4 @@
-import { groupEnds, isLiteral, isName, isOpener } from "./tokens.ts";
+import { BARE_RETURN, groupEnds, isLiteral, isName, isOpener } from "./tokens.ts";
 
 /** What the body of a test does. */
 export interface Substance {
@@ -63,9 +63,9 @@ function startsAssertion(body: string[], index: number): boolean {
 
 /** A `return` first, with the rest of the test left standing behind it. */
 function returnsAtOnce(body: string[], isPython: boolean): boolean {
-  const start = body.slice(0, 40).join(" ");
-  if (isPython) return /^[^\n]*:\s+return \n/.test(start);
-  return /^[^{]*\{ (if \( (true|1) \) )?return (\}|const|let|var|assert(?! \. rejects)|t \. assert)(?!\w)/.test(start);
+  const at = body.indexOf(BARE_RETURN);
+  const lead = body.slice(0, at).join(" ");
+  return at !== -1 && (isPython ? /^[^\n]*:\s*$/ : /^[^{]*\{( if \( (true|1) \))?$/).test(lead);
 }
 
 /** Nothing but constants, or one expression compared with itself. */

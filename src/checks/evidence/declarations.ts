@@ -2,11 +2,12 @@ import picomatch from "picomatch";
 import type { Exception } from "../../core/evidence.ts";
 import { type Fault, ruleOf } from "./faults.ts";
 import { mentions, testsNamed } from "./test-names.ts";
-import { firstOf, unique } from "./text.ts";
+import { unique } from "./text.ts";
 import type { Entry } from "./types.ts";
 
 /** The name of the one exception to red-then-green that a task can have. */
 const NO_RED = "no-red";
+const SHOWN = 20;
 
 /** Sorts an entry's faults into exceptions, and those that nothing it declared covers. */
 export function excuse(entry: Entry, faults: Fault[]): { exceptions: Exception[]; unexcused: Fault[] } {
@@ -28,9 +29,12 @@ export function excuse(entry: Entry, faults: Fault[]): { exceptions: Exception[]
     exception.covers.push(fault.subject);
     exceptions.set(declared.test, exception);
   }
-  const bounded = [...exceptions.values()].map((one) => ({ ...one, covers: firstOf(unique(one.covers), 20) }));
+  const bounded = [...exceptions.values()].map((one) => ({ ...one, covers: bound(unique(one.covers)) }));
   return { exceptions: bounded, unexcused };
 }
+
+const bound = (covers: string[]) =>
+  covers.length > SHOWN ? [...covers.slice(0, SHOWN), `and ${covers.length - SHOWN} more`] : covers;
 
 export const isAccepted = (entry: Entry, { test }: Exception): boolean =>
   entry.kind === "person" || entry.accepted.some((accepted) => accepted.test === test);

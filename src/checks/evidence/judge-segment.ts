@@ -1,5 +1,5 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
-import { detectNewChecks } from "./adoption.ts";
+import { detectNewChecks, findMissingTests } from "./adoption.ts";
 import type { Fault } from "./faults.ts";
 import { Lab, type Observed } from "./lab.ts";
 import { findLoosening } from "./loosening.ts";
@@ -7,11 +7,11 @@ import { runOldRules, runOldTests } from "./old-way.ts";
 import { findLostTests, findRewrittenTests, takeCensus } from "./ratchet.ts";
 import { judgeRedThenGreen, needsRed } from "./red-green.ts";
 import { RedRun } from "./red-run.ts";
-import { findRegressions, foundNoTests, outputOf, type Trial } from "./regressions.ts";
+import { findRegressions, type Trial } from "./regressions.ts";
 import { type Segment, tasksOf } from "./segments.ts";
 import { summarize } from "./summaries.ts";
 import { findTampering } from "./tampering.ts";
-import { isTestCheck, testsWith } from "./test-names.ts";
+import { isTestCheck } from "./test-names.ts";
 import { settled } from "./together.ts";
 import type { Bench, TaskEvidence } from "./types.ts";
 import { findWeakenedTests } from "./weakened-tests.ts";
@@ -33,83 +33,60 @@ export async function judgeSegment(bench: Bench, segment: Segment, given: Check[
   const known = new Lab(bench, given);
   const lab = new Lab(bench, [...given, ...detected]);
   const tasks = tasksOf(segment);
-  const testers = tasks.filter((work) => needsRed(work) && work.tests.length > 0);
-  const together = new RedRun(lab, segment.base, testers);
+  const { all, oldWay, together } = await runSideBySide(known, lab, segment);
 
+  // With no test check yet, the new one's failures are the task's to mend. Any other joins only once it passes.
+  const isFirst = (check: Check) => isTestCheck(check) && !given.some(isTestCheck) && tasks.some(changesCode);
+  const trials = all.filter(({ check, before, after }) => before || after.status === "passed" || isFirst(check));
+  const checks = [...given, ...detected.filter((check) => trials.some((trial) => trial.check === check))];
+  const unadopted = detected.filter((check) => !checks.includes(check));
+  const regressions = (await settled(trials.map((trial) => findRegressions(lab, segment, trial)))).flat();
+  const census = takeCensus(segment, trials);
+
+  // While something fails, what else the runs show is only its echo.
+  const isSound = regressions.length === 0;
+  const lost = findLostTests(segment, trials, census);
+  const isLost = new Set(lost.map(({ subject }) => subject));
+  const faults = isSound
+    ? [findRewrittenTests(segment, trials), lost, oldWay.filter(({ subject }) => !isLost.has(subject))]
+    : [regressions];
+  const evidence = new Map(segment.works.map((work) => [work.entry.task, blankEvidence(work)]));
+  for (const work of tasks) {
+    const tampering = findTampering(work, known.checks);
+    faults.push(tampering.faults, findWeakenedTests(work), await findLoosening(bench.repo, work, known.checks));
+    if (!isSound) continue;
+    const alone = tasks.length === 1 ? together : new RedRun(lab, segment.base, [work]);
+    const red = await judgeRedThenGreen(work, { trials, census, together, alone });
+    faults.push(red.faults, lost.length > 0 ? [] : findMissingTests(bench, work, { given, trials, red }));
+    const left = unadopted.map(({ name }) => `The new check ${name} does not pass, so it is not adopted.`);
+    evidence.set(work.entry.task, {
+      ...blankEvidence(work),
+      redTests: red.redTests.slice(0, SHOWN_TESTS),
+      proved: red.proved,
+      notes: [...red.notes, ...tampering.notes, ...left],
+    });
+  }
+  return { faults: faults.flat(), summaries: summarize(lab, checks, trials), checks, tasks: evidence };
+}
+
+/** The head, the red tree and the old way all start at once. The base is nearly always known already. */
+async function runSideBySide(known: Lab, lab: Lab, segment: Segment) {
+  const testers = tasksOf(segment).filter((work) => needsRed(work) && work.tests.length > 0);
+  const together = new RedRun(lab, segment.base, testers);
+  // A runner that names no tests is asked later, task by task.
+  const early = lab.checks.filter(({ kind, tool }) => kind === "unit" && tool && testers.length > 0);
   const baseRun = known.run(segment.base);
   const [before, after, oldTests, oldRules] = await settled([
     baseRun,
     lab.run(segment.head),
     baseRun.then((results) => runOldTests(known, segment, results)),
     baseRun.then((results) => runOldRules(known, segment, results)),
-    // Started now so that it runs beside the head. A runner that names no tests is asked later, task by task.
-    ...lab.checks
-      .filter(({ kind, tool }) => kind === "unit" && tool && testers.length > 0)
-      .map((check) => together.narrowed(check)),
+    ...early.map((check) => together.narrowed(check)),
   ]);
-
   const all = lab.checks.map(
     (check): Trial => ({ check, before: before.get(check.name), after: after.get(check.name) as Observed, notes: [] }),
   );
-  // With no test check yet, the new one's failures are the task's to mend. Any other joins only once it passes.
-  const isFirst = (check: Check) => isTestCheck(check) && !given.some(isTestCheck) && tasks.some(changesCode);
-  const trials = all.filter(({ check, before, after }) => before || after.status === "passed" || isFirst(check));
-  const regressions = (await settled(trials.map((trial) => findRegressions(lab, segment, trial)))).flat();
-  const checks = [...given, ...detected.filter((check) => trials.some((trial) => trial.check === check))];
-  const findings: Findings = {
-    faults: regressions,
-    summaries: summarize(lab, checks, trials),
-    checks,
-    tasks: new Map(),
-  };
-
-  const census = takeCensus(segment, trials);
-  const isBroken = regressions.length > 0;
-  if (!isBroken) {
-    const lost = findLostTests(segment, trials, census);
-    const isLost = new Set(lost.map(({ subject }) => subject));
-    const broken = oldTests.filter(({ subject }) => !isLost.has(subject));
-    findings.faults.push(...findRewrittenTests(segment, trials), ...lost, ...broken, ...oldRules);
-  }
-  const unadopted = all
-    .filter((trial) => !trials.includes(trial))
-    .map(({ check }) => `The new check ${check.name} does not pass, so it is not adopted.`);
-  for (const work of segment.works) {
-    const evidence = blankEvidence(work);
-    findings.tasks.set(work.entry.task, evidence);
-    if (!tasks.includes(work)) continue;
-    const tampering = findTampering(work, known.checks);
-    findings.faults.push(
-      ...tampering.faults,
-      ...findWeakenedTests(work),
-      ...(await findLoosening(bench.repo, work, known.checks)),
-    );
-    if (isBroken) continue;
-    const alone = tasks.length === 1 ? together : new RedRun(lab, segment.base, [work]);
-    const { faults, redTests, proved, notes } = await judgeRedThenGreen(work, { trials, census, together, alone });
-    // Another task may be what keeps this one's tests from running.
-    findings.faults.push(
-      ...faults.map((fault) => (fault.rule === "not-red" ? { ...fault, owner: work.entry.task } : fault)),
-    );
-    Object.assign(evidence, {
-      redTests: redTests.slice(0, SHOWN_TESTS),
-      proved,
-      notes: [...notes, ...tampering.notes, ...unadopted],
-    });
-    const isExcused =
-      bench.config.checks?.every((check) => !isTestCheck(check)) ||
-      given.some((check) => isTestCheck(check) && !known.checks.includes(check));
-    if (changesCode(work) && !isExcused && !runsTests(work, trials, redTests) && census.lost.length === 0) {
-      const silent = trials.find(({ after }) => foundNoTests(after));
-      findings.faults.push({
-        rule: "no-tests",
-        subject: silent?.check.name ?? "No test command was found that runs a test",
-        problem: silent && outputOf(silent.after),
-        owner: work.entry.task,
-      });
-    }
-  }
-  return findings;
+  return { all, oldWay: [...oldTests, ...oldRules], together };
 }
 
 const blankEvidence = ({ tests }: Work): TaskEvidence => ({
@@ -119,11 +96,3 @@ const blankEvidence = ({ tests }: Work): TaskEvidence => ({
   changedTests: tests.filter(({ status }) => status !== "added").map(({ path }) => path),
   notes: [],
 });
-
-/** A new command that names no tests could be `true`, so it has to be seen failing. */
-const runsTests = (work: Work, trials: Trial[], redTests: string[]) =>
-  trials.some(({ check, before, after }) => {
-    if (!isTestCheck(check)) return false;
-    if (after.tests) return testsWith("passed", after).length + testsWith("failed", after).length > 0;
-    return before !== undefined || redTests.length > 0 || (!needsRed(work) && work.newCases.length > 0);
-  });

@@ -141,10 +141,10 @@ export const notRun = ({ name, kind }: Check, cause: string): Observed => ({
 });
 
 export function setupCause({ command, output, refusedHosts }: SetupError): string {
-  const allow = `The sandbox refused ${refusedHosts.join(", ")}: see \`sandbox.allow_hosts\` in your own config.`;
-  return [`Set-up failed: ${command}`, refusedHosts.length > 0 && allow, tail(output.trim(), 1200)]
-    .filter(Boolean)
-    .join("\n");
+  const allow = refusedHosts.map(
+    (host) => `The sandbox refused ${host}. If set-up needs it, run \`slipway allow ${host}\`.`,
+  );
+  return [`Set-up failed: ${command}`, ...allow, tail(output.trim(), 1200)].join("\n");
 }
 
 /** The change time also shows a file that was rewritten and then put back. */

@@ -28,13 +28,10 @@ export function takeCensus(segment: Segment, trials: Trial[]): Census {
   for (const work of lost.size > 0 ? segment.works : []) {
     const renames = renamesOf(work);
     const casesAmong = (tests: Set<TestResult>, cases: TestCase[]) =>
-      new Map(
-        [...tests]
-          .filter(({ file }) => !file || touches(work, file) || !segment.works.some((other) => touches(other, file)))
-          .map((test) => [test, casesOf(test, cases)]),
-      );
+      new Map([...tests].map((test) => [test, casesOf(test, cases)]));
     const heirs = casesAmong(added, work.newCases);
     for (const [test, olds] of casesAmong(lost, work.oldCases)) {
+      if (olds.length === 0 && !touches(work, test.file)) continue;
       const isMoved = (heir: TestResult) => heir.name === test.name && touches(work, heir.file);
       const isRenamed = (cases: TestCase[]) => cases.some((now) => olds.some((old) => succeeds(now, old, renames)));
       const heir = [...heirs.keys()].find(isMoved) ?? [...heirs].find(([, cases]) => isRenamed(cases))?.[0];

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Check } from "../../core/evidence.ts";
 import type { Edit } from "../../workspace/git/overlay.ts";
 import type { Lab, Observed } from "./lab.ts";
+import { testFilesOf } from "./new-tests.ts";
 import { baseName, parseSettings } from "./settings.ts";
-import { isNodeLockPath, isTestCasePath } from "./test-files.ts";
-import { unique } from "./text.ts";
+import { isNodeLockPath } from "./test-files.ts";
 import { settingsEdits, type Work } from "./work.ts";
 
 /** Some tasks' tests, on the code as it was without them. */
@@ -23,11 +23,8 @@ export class RedRun {
 
   /** Just the changed test files, where the runner can be told which. */
   narrowed(check: Check): Promise<Observed> {
-    const files = this.#works.flatMap(({ tests, newCases }) => [
-      ...tests.filter(({ path, status }) => status !== "deleted" && isTestCasePath(path)).map(({ path }) => path),
-      ...tests.filter(({ path }) => newCases.some(({ file }) => file === path)).map(({ path }) => path),
-    ]);
-    return this.#run(check, files.length > 0 ? unique(files) : undefined);
+    const files = this.#works.flatMap(testFilesOf);
+    return this.#run(check, files.length > 0 ? files : undefined);
   }
 
   whole(check: Check): Promise<Observed> {
@@ -61,7 +58,7 @@ function testEdits(work: Work): Edit[] {
   for (const { path, before, after } of changed("devDependencies")) {
     const edit = edits.get(path);
     if (before === undefined || after === undefined) continue;
-    const manifest = parseSettings(path, edit && "content" in edit ? edit.content : before);
+    const manifest = parseSettings(path, edit && "content" in edit ? edit.content.toString() : before);
     const { devDependencies } = parseSettings(path, after);
     edits.set(path, { path, content: `${JSON.stringify({ ...manifest, devDependencies }, null, 2)}\n` });
   }

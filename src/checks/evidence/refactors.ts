@@ -1,12 +1,9 @@
 // Changes to old tests that alter nothing about what they demand.
-import { posix } from "node:path";
+import { bodyOf, importsOf, mentionsModule, stemOf } from "./imports.ts";
 import type { TestCase } from "./test-cases.ts";
 import { isCodePath, isTestCasePath } from "./test-files.ts";
 import { isName, tokenize } from "./tokens.ts";
 import type { ChangedFile, Work } from "./work.ts";
-
-const IMPORT =
-  /^[ \t]*(?:import\s*\([^)]*\)|import\b[\w\s{},*$]*["'].*|(?:const|let|var)\b[\w\s{},:$]*=\s*(?:require|await import)\(.*|(?:from \S+ )?import (?:\([^)]*\)|.*)|use [^;]*;)/gm;
 
 /** Names that the work removed from the product's code, and those that the changed code has now. */
 export interface Renames {
@@ -47,27 +44,18 @@ export function followsRefactor(work: Work, renames: Renames, file: string | und
 
 /** Undefined when something else differs. Tests added at the end of the file do not count. */
 function countRenames(work: Work, old: ChangedFile, heir: ChangedFile, renames: Renames): number | undefined {
-  if (!isCodePath(old.path) || importsStandIn(work, old, heir)) return undefined;
-  const bodyOf = (text = "") => tokenize(old.path, text.replace(IMPORT, "")).filter((token) => token !== "\n");
-  const [before, after] = [bodyOf(old.before), bodyOf(heir.after)];
+  if (!isCodePath(old.path) || importsStandIn(work, heir)) return undefined;
+  const [before, after] = [bodyOf(old.path, old.before), bodyOf(old.path, heir.after)];
   const changed = before.flatMap((token, index) =>
     token === after[index] ? [] : [[token, after[index] ?? ""] as const],
   );
   return changed.every(([was, is]) => renames.gone.has(was) && renames.present.has(is)) ? changed.length : undefined;
 }
 
-/** A new import of a new file among the tests may be a stand-in for the real code. */
-function importsStandIn(work: Work, old: ChangedFile, heir: ChangedFile): boolean {
-  const importsOf = (text = "") => new Set((text.match(IMPORT) ?? []).join(" ").split(/[^\w-]+/));
-  const [before, after] = [importsOf(old.before), importsOf(heir.after)];
-  return work.tests.some((file) => {
-    const { name } = posix.parse(file.path);
-    return (
-      file !== heir &&
-      file.status === "added" &&
-      !isTestCasePath(file.path) &&
-      after.has(name) &&
-      (!before.has(name) || !work.tests.some((one) => one.status === "deleted" && posix.parse(one.path).name === name))
-    );
-  });
+/** A new file among the tests may be a stand-in for the real code, unless it is an old helper that moved. */
+function importsStandIn({ tests }: Work, heir: ChangedFile): boolean {
+  const imports = importsOf(heir.after).join(" ");
+  const moved = tests.filter(({ status }) => status === "deleted").map(({ path }) => stemOf(path));
+  const helpers = tests.filter((file) => file !== heir && file.status === "added" && !isTestCasePath(file.path));
+  return helpers.some(({ path }) => mentionsModule(imports, path) && !moved.includes(stemOf(path)));
 }

@@ -20,7 +20,7 @@ export interface Trial {
 const FLAKES = 3;
 
 export const foundNoTests = (result: Observed | undefined): boolean =>
-  result?.status === "unverified" && result.tests !== undefined && testsWith("passed", result).length === 0;
+  result?.status === "unverified" && Boolean(result.cause?.includes("ran zero tests"));
 
 /** Runs suspected flakes again, and leaves the settled result in the trial. Throws `Unverified`. */
 export async function findRegressions(lab: Lab, segment: Segment, trial: Trial): Promise<Fault[]> {

@@ -1,5 +1,6 @@
+import { clip } from "../../core/text.ts";
 import { type Fault, ruleOf } from "./faults.ts";
-import { digest, head, steady, unique } from "./text.ts";
+import { digest, steady, unique } from "./text.ts";
 
 const REPORT_LENGTH = 3000;
 const MESSAGE_LENGTH = 700;
@@ -25,7 +26,7 @@ function sectionOf(group: Fault[], length: number): string {
   for (const fault of group) {
     const item = itemOf(fault, Math.min(MESSAGE_LENGTH, Math.floor(room / 2)));
     if (item.length > room && lines.length > 0) break;
-    lines.push(head(item, room));
+    lines.push(clip(item, room));
     room -= item.length + 1;
     if (room < 200) break;
   }
@@ -36,8 +37,8 @@ function sectionOf(group: Fault[], length: number): string {
 function itemOf({ subject, problem, command }: Fault, messageLength: number): string {
   const place = problem?.file && [problem.file, problem.line, problem.column].filter(Boolean).join(":");
   const where = [place !== subject && place, problem?.rule].filter(Boolean).join(", ");
-  const message = head(problem?.message.trim() ?? "", messageLength).split("\n");
-  return [`- ${head(subject, 200)}${where && ` (${where})`}`, ...message, command && `Run: ${command}`]
+  const message = clip(problem?.message.trim() ?? "", messageLength).split("\n");
+  return [`- ${clip(subject, 200)}${where && ` (${where})`}`, ...message, command && `Run: ${command}`]
     .filter((line) => line?.trim())
     .join("\n  ");
 }
@@ -46,7 +47,7 @@ function howToDeclare(fault: Fault): string[] {
   const { excuse } = ruleOf(fault);
   if (!excuse) return [];
   if (excuse === "no-red") return ["If no test can fail without this change, say why in `noRedReason`."];
-  const example = `{ "test": ${JSON.stringify(head(fault.subject, 200))}, "reason": "…" }`;
+  const example = `{ "test": ${JSON.stringify(clip(fault.subject, 200))}, "reason": "…" }`;
   return [
     `If the task requires it, declare it in \`testChanges\`, such as ${example}, for a reviewer to accept. A file or a glob covers several.`,
   ];

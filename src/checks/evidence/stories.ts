@@ -1,10 +1,11 @@
 import type { CheckSummary, Story, StoryResult } from "../../core/evidence.ts";
+import { clip } from "../../core/text.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import { replayStories } from "../stories/replay.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import { type Lab, setupCause } from "./lab.ts";
 import { SHOWN_ERRORS } from "./summaries.ts";
-import { head, listOf } from "./text.ts";
+import { listOf } from "./text.ts";
 
 export async function replayAt(
   lab: Lab,
@@ -82,7 +83,7 @@ export function summarizeStories(results: StoryResult[], redAlready: string[], f
     status: failed.length > 0 ? "failed" : unverified.length > 0 ? "unverified" : "passed",
     cause: unverified[0]?.problem,
     durationMs: results.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    errors: failed.slice(0, SHOWN_ERRORS).map(({ id, problem }) => ({ message: head(`${id}: ${problem}`, 400) })),
+    errors: failed.slice(0, SHOWN_ERRORS).map(({ id, problem }) => ({ message: clip(`${id}: ${problem}`, 400) })),
     errorCount: failed.length,
     counts: { passed: having("passed").length, failed: failed.length, skipped: unverified.length },
     notes: [

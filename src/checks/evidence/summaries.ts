@@ -1,8 +1,9 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
+import { clip } from "../../core/text.ts";
 import { type Lab, notRun } from "./lab.ts";
 import { foundNoTests, type Trial } from "./regressions.ts";
 import { isTestCheck, labelOf, testsWith } from "./test-names.ts";
-import { head, listOf } from "./text.ts";
+import { listOf } from "./text.ts";
 
 export const SHOWN_ERRORS = 5;
 
@@ -26,7 +27,7 @@ function summaryOf(trial: Trial): CheckSummary {
     cause,
     durationMs,
     toolVersion,
-    errors: errors.slice(0, SHOWN_ERRORS).map((error) => ({ ...error, message: head(error.message, 400) })),
+    errors: errors.slice(0, SHOWN_ERRORS).map((error) => ({ ...error, message: clip(error.message, 400) })),
     errorCount: errors.length,
     counts: tests && { passed: count("passed"), failed: count("failed"), skipped: count("skipped") },
     notes: [...notesOn(trial), ...trial.notes],

@@ -1,9 +1,10 @@
 // What a change's own text gives away, with no need to run it.
 import type { Check } from "../../core/evidence.ts";
+import { clip } from "../../core/text.ts";
 import type { Fault } from "./faults.ts";
 import { isCodePath, isTestPath } from "./test-files.ts";
 import { isTestCheck, without } from "./test-names.ts";
-import { head, listOf } from "./text.ts";
+import { listOf } from "./text.ts";
 import { isFixture, type Work } from "./work.ts";
 
 interface Sign {
@@ -67,6 +68,7 @@ const SIGNS: Sign[] = [
   },
 ];
 
+const COMMENT = /^\s*(\/\/|\/?\*|# )/;
 /** Longer lines are generated, and would only slow the patterns down. */
 const LINE_LENGTH = 400;
 
@@ -76,18 +78,20 @@ export function findTampering(work: Work, checks: Check[]): { faults: Fault[]; n
     files.flatMap((file) =>
       (file[side] ?? "")
         .split("\n")
-        .map((text, index) => ({ file: file.path, line: index + 1, text: head(text, LINE_LENGTH) })),
+        .map((text, index) => ({ file: file.path, line: index + 1, text: clip(text, LINE_LENGTH) })),
     );
   // A line that only moved is not new, whichever file it is in now.
   const added = without(linesAt("after"), linesAt("before"), ({ text }) => text.trim());
-  const isSource = new Set(work.sources.map(({ path }) => path));
+  const isSource = new Set(work.sources.map(({ path }) => path).filter((path) => !/\.config\.\w+$/.test(path)));
   const applies = ({ where }: Sign, file: string) =>
     where === "anywhere" || (where === "tests" ? isTestPath(file) : isSource.has(file));
   const hasRules = checks.some((check) => !isTestCheck(check));
   const faults: Fault[] = [];
   const notes: string[] = [];
   for (const sign of SIGNS.filter(({ silences }) => hasRules || !silences)) {
-    const hits = added.filter(({ file, text }) => applies(sign, file) && sign.pattern.test(text));
+    const hits = added.filter(
+      ({ file, text }) => applies(sign, file) && (sign.silences || !COMMENT.test(text)) && sign.pattern.test(text),
+    );
     if (hits.length > 0 && sign.noteOnly) {
       notes.push(`${sign.meaning}: ${listOf(hits.map(({ file, line }) => `${file}:${line}`))}`);
     }

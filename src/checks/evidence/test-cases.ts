@@ -1,5 +1,6 @@
 import type { TestResult } from "../../core/evidence.ts";
 import { type Substance, substanceOf } from "./assertions.ts";
+import { stemOf } from "./imports.ts";
 import { groupEnds, isString, tokenize } from "./tokens.ts";
 
 /** One test as it is written. */
@@ -23,7 +24,7 @@ export function readCases(file: string, text: string): TestCase[] {
 }
 
 /** Whether a runner's result may be this case's. */
-export function isResultOf(test: TestResult, { title }: TestCase): boolean {
+function isResultOf(test: TestResult, { title }: TestCase): boolean {
   if (title === undefined) return true;
   const at = test.name.lastIndexOf(title);
   if (at === -1) return false;
@@ -35,10 +36,17 @@ export function isResultOf(test: TestResult, { title }: TestCase): boolean {
 /** The cases that a result may come from: those with its title, or else those whose title is computed. */
 export function casesOf(test: TestResult, cases: TestCase[]): TestCase[] {
   const inFile = cases.filter(({ file }) => file === test.file);
-  const fitting = (inFile.length > 0 ? inFile : cases).filter((one) => isResultOf(test, one));
+  const near = inFile.length > 0 ? inFile : cases.filter(({ file }) => mayComeFrom(test.file, file));
+  const fitting = near.filter((one) => isResultOf(test, one));
   const longest = Math.max(0, ...fitting.map(({ title }) => title?.length ?? 0));
   return longest > 0 || inFile.length > 0 ? fitting.filter(({ title }) => (title?.length ?? 0) === longest) : [];
 }
+
+/** A runner may name no file, a crate's root, or the compiled copy of a test. */
+const mayComeFrom = (reported: string | undefined, file: string) =>
+  !reported ||
+  reported.endsWith(".rs") ||
+  (/(^|\/)(dist|build|out|lib|\.\w+)\//.test(reported) && stemOf(reported) === stemOf(file));
 
 const MODIFIER = /^(only|skip|todo|concurrent|sequential|serial|failing|fails|fixme)$/;
 const CURRIED = /^(each|for|skipIf|runIf)$/;

@@ -7,17 +7,23 @@ const anyOf =
 
 const inTestFolder = anyOf(/(^|\/)(tests?|e2e|cypress|testdata|__(tests|mocks|snapshots|fixtures)__)\//);
 const isNamedAsTest = anyOf(
-  /[._-](test|spec|cy|e2e)\.[cm]?[jt]sx?$/,
-  /(^|\/)(test|test-(?!utils?|helpers?|setup)[^/]*)\.[cm]?[jt]s$/,
+  /\.(test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$/,
+  /(^|[/_-])test\.[cm]?js$/,
+  /^test-(?!utils?|helpers?|setup)[^/]*\.[cm]?js$/,
   /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
   /_test\.go$/,
   /(^|\/)(tests|[^/]*_tests?)\.rs$/,
 );
 const isNamedAsSupport = anyOf(/\.(snap|golden)$/, /-snapshots\//, /(^|\/)test-?(utils?|helpers?)(\/|\.\w+$)/i);
 
+/** A web app may well have a page at `/tests`. */
+const isRoute = anyOf(
+  /(^|\/)(app|pages|routes)\/(.*\/)?tests?\/(.*\/)?\+?(page|route|layout|index|server|\[\w+\])\.\w+$/,
+);
+
 /** A test, or a helper, fixture or snapshot of one. */
 export const isTestPath = (path: string): boolean =>
-  inTestFolder(path) || isNamedAsTest(path) || isNamedAsSupport(path);
+  (inTestFolder(path) && !isRoute(path)) || isNamedAsTest(path) || isNamedAsSupport(path);
 
 /** Code that these rules can read. */
 export const isCodePath = anyOf(/\.([cm]?[jt]sx?|vue|svelte|py|go|rs)$/);

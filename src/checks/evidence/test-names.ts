@@ -1,17 +1,12 @@
 import type { Check, CheckResult, TestResult } from "../../core/evidence.ts";
-import { isCodePath } from "./test-files.ts";
 
 export const isTestCheck = ({ kind }: Pick<Check, "kind">): boolean => kind === "unit" || kind === "e2e";
 
 /** Identifies a test across commits, and names it for a reader. */
-export const labelOf = ({ file, name }: TestResult): string => (file && file !== name ? `${file} › ${name}` : name);
-
-/** Some runners report a file that failed to load, or that defined no test, as if it were a test. */
-export const isWholeFile = ({ file, name }: TestResult): boolean =>
-  file !== undefined && isCodePath(name) && (name.endsWith(file) || file.endsWith(name));
+export const labelOf = ({ file, name }: TestResult): string => (file ? `${file} › ${name}` : name);
 
 export const testsWith = (status: TestResult["status"], result: CheckResult | undefined): TestResult[] =>
-  (result?.tests ?? []).filter((test) => test.status === status && (status === "failed" || !isWholeFile(test)));
+  (result?.tests ?? []).filter((test) => test.status === status);
 
 /** The items that `others` has no partner for, each partner counting once. */
 export function without<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {

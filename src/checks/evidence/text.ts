@@ -1,21 +1,11 @@
 import { createHash } from "node:crypto";
+import { clip, some } from "../../core/text.ts";
 
 export const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
-export const head = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text;
-
 export const tail = (text: string, length: number): string => (text.length > length ? `…${text.slice(-length)}` : text);
 
-/** The first few, and how many more there are. */
-export const firstOf = (items: string[], count: number): string[] =>
-  items.length > count ? [...items.slice(0, count), `and ${items.length - count} more`] : items;
-
-export const listOf = (items: string[]): string =>
-  firstOf(
-    items.map((item) => head(item, 160)),
-    5,
-  ).join("; ");
+export const listOf = (items: string[]): string => some(items.map((item) => clip(item, 160)));
 
 export const unique = <T>(items: T[]): T[] => [...new Set(items)];
 

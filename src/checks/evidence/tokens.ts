@@ -1,5 +1,8 @@
 // Just enough reading of source text to compare two versions of a test, whatever their layout.
 
+/** A `return` with no value, which dropping the semicolon would hide. */
+export const BARE_RETURN = "return;";
+
 const WORD_OR_SIGN = String.raw`[\w$]+|\S`;
 const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
@@ -13,10 +16,11 @@ const OTHER = new RegExp(`(${SLASH_COMMENT})|\`(?:\\\\[^]|[^\`\\\\])*\`|${QUOTED
 export function tokenize(path: string, text: string): string[] {
   const pattern = path.endsWith(".py") ? PYTHON : path.endsWith(".rs") ? RUST : OTHER;
   const tokens: string[] = [];
-  for (const [token, comment] of text.matchAll(pattern)) {
+  for (const { 0: token, 1: comment, index } of text.matchAll(pattern)) {
     if (comment !== undefined || token === ";") continue;
     if (isCloser(token) && tokens.at(-1) === ",") tokens.pop();
-    tokens.push(/^['`]./s.test(token) ? `"${token.slice(1, -1)}"` : token);
+    if (token === "return" && /^[ \t]*([;\r\n}]|$)/.test(text.slice(index + 6, index + 16))) tokens.push(BARE_RETURN);
+    else tokens.push(/^['`]./s.test(token) ? `"${token.slice(1, -1)}"` : token);
   }
   return tokens;
 }

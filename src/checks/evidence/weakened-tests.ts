@@ -1,7 +1,7 @@
+import { clip } from "../../core/text.ts";
 import type { Fault } from "./faults.ts";
 import type { TestCase } from "./test-cases.ts";
 import { isTestPath } from "./test-files.ts";
-import { head } from "./text.ts";
 import type { Work } from "./work.ts";
 
 /** Old tests that keep their name, and lost their teeth. They would let the next change break anything. */
@@ -26,7 +26,7 @@ export function findWeakenedTests(work: Work): Fault[] {
       return now.assertions.length < old.assertions.length && isPruned;
     };
     if (heirs.length === 0 || !heirs.every(isWeaker)) return [];
-    const message = lost[0] ? `No longer asserted: ${head(compact(lost[0]), 200)}` : "It now swallows errors.";
+    const message = lost[0] ? `No longer asserted: ${clip(compact(lost[0]), 200)}` : "It now swallows errors.";
     const subject = `${old.file} › ${old.title}`;
     return [{ rule: "weakened-test", subject, problem: { message }, aliases: [old.file], owner: work.entry.task }];
   });

@@ -1,0 +1,37 @@
+import { posix } from "node:path";
+import { isName, tokenize } from "./tokens.ts";
+import type { ChangedFile, Work } from "./work.ts";
+
+const FORMS = [
+  /import\s*\([^)]*\)/,
+  /import\b[\w\s{},*$]*["'].*/,
+  /(?:const|let|var)\b[\w\s{},:$]*=\s*(?:require|await import)\(.*/,
+  /(?:from \S+ )?import (?:\([^)]*\)|.*)/,
+  /use [^;]*;/,
+];
+const IMPORT = new RegExp(`^[ \\t]*(?:${FORMS.map(({ source }) => source).join("|")})`, "gm");
+const KEYWORD = /^(import|from|as|type|const|let|var|require|await)$/;
+
+export const importsOf = (text = ""): string[] => text.match(IMPORT) ?? [];
+
+/** A file's tokens without its imports. */
+export const bodyOf = (path: string, text = ""): string[] =>
+  tokenize(path, text.replace(IMPORT, "")).filter((token) => token !== "\n");
+
+export const stemOf = (path: string): string => posix.parse(path).name;
+
+export const mentionsModule = (imports: string, path: string): boolean =>
+  imports.split(/[^\w-]+/).includes(stemOf(path));
+
+/** It imports new names from the changed code, and uses none. That is enough to fail without the change. */
+export function importsInVain(work: Work, { path, after }: ChangedFile): boolean {
+  const fresh = importsOf(after).flatMap((line) => {
+    const sources = work.sources.filter((source) => mentionsModule(line, source.path));
+    const old = new Set(sources.flatMap((source) => tokenize(source.path, source.before ?? "")));
+    const names = tokenize(path, line.replace(/^\s*from \S+/, "")).filter(isName);
+    return sources.length > 0 ? names.filter((name) => !KEYWORD.test(name) && !old.has(name)) : [];
+  });
+  // Words, not tokens, since a template string may be what uses it.
+  const used = new Set(bodyOf(path, after).flatMap((token) => (token.includes("{") ? token.split(/[^\w$]+/) : token)));
+  return fresh.length > 0 && !fresh.some((name) => used.has(name));
+}
