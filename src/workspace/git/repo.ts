@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { stateHome } from "../../store/home.ts";
+import { realPath } from "../sandbox/paths.ts";
 import type { FileChange } from "../types.ts";
 import { type Applied, applyChange, type Change } from "./apply.ts";
 import { changedLines, changes, conflictMarkers, type DiffOptions, diff } from "./diff.ts";
@@ -32,7 +33,8 @@ export class Repo {
     this.ownGitDir = ownGitDir;
     const name = basename(gitDir.replace(/\/\.git$/, "")).replace(/[^\w-]/g, "_");
     const hash = createHash("sha256").update(gitDir).digest("hex");
-    this.home = join(stateHome(), "repos", `${name.slice(0, 20)}-${hash.slice(0, 8)}`);
+    // Git records a worktree by its real path.
+    this.home = join(realPath(stateHome()), "repos", `${name.slice(0, 20)}-${hash.slice(0, 8)}`);
   }
 
   run(args: string[], options: GitOptions = {}): Promise<GitResult> {

@@ -13,7 +13,6 @@ import type { Pool, Purpose, Slot } from "./slot.ts";
 import { type Cleaned, cleanLanes, pruneLanes, recoverLanes } from "./upkeep.ts";
 
 export type { Lane, Purpose };
-export { cleanLanes };
 
 export interface LanesOptions {
   repo: Repo;

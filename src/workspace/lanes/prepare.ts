@@ -1,4 +1,6 @@
 import type { Config } from "../../store/config/types.ts";
+import { GITLINK } from "../git/objects.ts";
+import { ancestors } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Place } from "../types.ts";
 import { copyListed } from "./copy.ts";
@@ -7,7 +9,7 @@ import { type Layout, readLayout } from "./layout.ts";
 import { SAVE_MESSAGE } from "./save.ts";
 import { install } from "./setup/install.ts";
 import { setupKey } from "./setup/key.ts";
-import { restoreMade } from "./setup/made.ts";
+import { dependenciesAreIntact, restoreOutputs } from "./setup/made.ts";
 import type { SetupError } from "./setup-error.ts";
 import type { Pool, Slot, Work } from "./slot.ts";
 import { syncFiles } from "./sync.ts";
@@ -76,9 +78,11 @@ async function checkOut(job: Preparing, layout: Layout, files: Layout, key: stri
     await syncFiles(repo, slot, files, "work", slot.made);
   };
   if (isRegistered(slot)) {
+    const { installed } = slot.state;
+    const fits = installed?.key === key && !overlaps(slot.made, files);
+    slot.update({ work: undefined, installed: fits ? installed : undefined });
     try {
-      await keepOrDropInstalled(job, files, key);
-      return await sync();
+      return await reuse(job, sync);
     } catch {
       // Its last user left it beyond mending, with a folder that cannot be read, say. Its work is saved.
     }
@@ -87,14 +91,21 @@ async function checkOut(job: Preparing, layout: Layout, files: Layout, key: stri
   await sync();
 }
 
-async function keepOrDropInstalled({ slot, note }: Preparing, files: Layout, key: string | undefined): Promise<void> {
-  slot.update({ work: undefined });
+async function reuse({ slot, note }: Preparing, sync: () => Promise<void>): Promise<void> {
   const { installed } = slot.state;
-  if (!installed) return;
-  const fits = installed.key === key && !slot.made.some((path) => files.entries.has(path));
-  if (fits && (await restoreMade(slot, installed))) return;
-  if (fits) note("A lane's installed dependencies were changed by its last user, so set-up runs there again.");
+  if (!installed) return sync();
+  const intact = dependenciesAreIntact(slot, installed).catch(() => false);
+  await sync();
+  if (await intact) return restoreOutputs(slot, installed);
+  note("A lane's installed dependencies were changed by its last user, so set-up runs there again.");
   slot.update({ installed: undefined });
+  await sync();
+}
+
+/** Whether the commit has a file where set-up made one, or in place of a folder on the way to it. */
+function overlaps(made: string[], { entries }: Layout): boolean {
+  const isFile = (path: string) => entries.has(path) && entries.get(path)?.mode !== GITLINK;
+  return made.some((path) => [...ancestors(path), path].some(isFile));
 }
 
 function isAlreadyThere(slot: Slot, work: Work): boolean {

@@ -41,11 +41,11 @@ export function findStrays(dir: string, { entries }: Layout, keep: string[]): Bu
     // One character for each byte, so that any name can be turned back into its bytes.
     const absolute = Buffer.concat([Buffer.from(`${dir}/`), Buffer.from(folder, "latin1")]);
     for (const entry of readdirSync(absolute, { withFileTypes: true, encoding: "latin1" })) {
-      const bytes = Buffer.from(folder + entry.name, "latin1");
-      const path = bytes.toString();
+      const raw = folder + entry.name;
+      const path = /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
       if (kept.has(path)) continue;
-      if (entry.isDirectory() && folders.has(path)) visit(`${folder}${entry.name}/`);
-      else if (entry.isDirectory() || folders.has(path) || !entries.has(path)) strays.push(bytes);
+      if (entry.isDirectory() && folders.has(path)) visit(`${raw}/`);
+      else if (entry.isDirectory() || folders.has(path) || !entries.has(path)) strays.push(Buffer.from(raw, "latin1"));
     }
   };
   visit("");

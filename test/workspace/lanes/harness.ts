@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { defaultConfig } from "../../../src/store/config/defaults.ts";
@@ -12,7 +12,10 @@ export const work = { ref: "refs/slipway/run/work/one" };
 
 /** Lanes of this repository, in the real sandbox. */
 export async function openLanes(dir, settings = {}) {
-  vi.stubEnv("XDG_STATE_HOME", scratch());
+  // Behind a link, as many home folders are.
+  const state = join(scratch(), "state");
+  symlinkSync(scratch(), state);
+  vi.stubEnv("XDG_STATE_HOME", state);
   const repo = await openRepo(dir);
   const config = { ...defaultConfig(), ...settings };
   const sandbox = await openSandbox({ config, checkout: repo.root, gitDir: repo.gitDir, home: repo.home });

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openRepo } from "../../../src/workspace/git/repo.ts";
-import { cleanLanes, Lanes } from "../../../src/workspace/lanes/lanes.ts";
+import { Lanes } from "../../../src/workspace/lanes/lanes.ts";
+import { cleanLanes } from "../../../src/workspace/lanes/upkeep.ts";
 import { commit, git, makeRepo, scratch, writeFiles } from "../../support/repo.ts";
 import { openLanes, read, run, work } from "./harness.ts";
 

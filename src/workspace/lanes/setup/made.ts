@@ -25,16 +25,17 @@ export async function recordMade(slot: Slot, key: string, paths: string[]): Prom
   };
 }
 
-/** Puts back what set-up made. False when installed dependencies were changed, which takes a new set-up. */
-export async function restoreMade(slot: Slot, installed: Installed): Promise<boolean> {
-  if (!(await isUntouched(slot, "dependencies", installed.dependencies))) return false;
-  if (await isUntouched(slot, "outputs", installed.outputs)) return true;
+export function dependenciesAreIntact(slot: Slot, { dependencies }: Installed): Promise<boolean> {
+  return isUntouched(slot, "dependencies", dependencies);
+}
+
+/** Puts back what set-up built. No link may lie on the way to it, so the lane's files are synced first. */
+export async function restoreOutputs(slot: Slot, installed: Installed): Promise<void> {
+  if (await isUntouched(slot, "outputs", installed.outputs)) return;
   const { paths } = installed.outputs;
-  if (paths.some((path) => kindOnDisk(slot.dir, path) === "blocked")) return false;
   await Promise.all(paths.map((path) => removeTree(join(slot.dir, path))));
   await copyAll(paths, pristine(slot), slot.dir);
   slot.update({ installed: { ...installed, outputs: await seal(slot, "outputs", paths) } });
-  return true;
 }
 
 function pristine(slot: Slot): string {
