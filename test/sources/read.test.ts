@@ -51,6 +51,7 @@ test.each([
   ["too many entries", `[${"{},".repeat(20_001)}]`, /20,000 items/, 1],
   ["deep JSON", "[".repeat(100_000), /100 levels/, 1],
   ["deep XML", `<project_specification>${"<a>".repeat(100_000)}</a>`, /100 levels/, 1],
+  ["deep frontmatter", `---\na: ${"[".repeat(100_000)}\n---\n### [ ] a`, /100 levels/, 2],
   ["deep Markdown", lines(101, (n) => `${"  ".repeat(n)}- item`), /100 levels/, 101],
 ])("refuses %s with the cause and the line", (_, text, cause, line) => {
   expect(read(text).problems).toEqual([{ severity: "error", message: expect.stringMatching(cause), line }]);

@@ -1,5 +1,6 @@
 import { parseDocument } from "yaml";
 import { messageOf } from "../../core/errors.ts";
+import { MAX_DEPTH, tooDeep } from "../limits.ts";
 import type { Problem } from "../types.ts";
 
 export interface Frontmatter {
@@ -13,6 +14,7 @@ export interface Frontmatter {
 
 const NONE: Frontmatter = { fields: {}, start: 0, end: 0 };
 const MAX_LINES = 1000;
+const DEEP = new RegExp(`[[{]{${MAX_DEPTH + 1}}`);
 
 /** YAML between two rules, at the top or under a title. */
 export function readFrontmatter(lines: string[]): Frontmatter {
@@ -27,6 +29,10 @@ export function readFrontmatter(lines: string[]): Frontmatter {
   const isTask = (line: string) => /^(#+|[-*+]) \[.\]/.test(line);
   const opensWithKey = isKey(above.length > 0 ? inside[0] : inside.find((line) => /^\s*[^\s#]/.test(line)));
   if (above.length > 2 || !opensWithKey || [...above, ...inside].some(isTask)) return NONE;
+
+  // The YAML parser takes seconds to run out of stack on this.
+  const deep = inside.findIndex((line) => DEEP.test(line));
+  if (deep >= 0) throw tooDeep(start + deep + 2);
 
   const place = { start, end: close + 1 };
   const damaged = (cause: string, line: number): Frontmatter => {

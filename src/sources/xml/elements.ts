@@ -24,6 +24,7 @@ const plainName = (name: string) => name.toLowerCase().replaceAll("-", "_");
 
 /** The elements of loose XML, under a nameless root. */
 export function parseElements(document: Document): Element {
+  if (document.text.split("<", MAX_PARTS + 1).length > MAX_PARTS) throw tooMany("tags", MAX_PARTS);
   const text = withoutFalseTags(document.text);
   const element = (name: string, start: number, from: number, attributes = {}): Element => ({
     name,
@@ -37,7 +38,6 @@ export function parseElements(document: Document): Element {
   });
   const root = element("", 0, 0);
   const open = [root];
-  let count = 0;
   const tagStart = () => text.lastIndexOf("<", parser.endIndex);
   const parser: Parser = new Parser(
     {
@@ -45,7 +45,6 @@ export function parseElements(document: Document): Element {
         const child = element(plainName(name), tagStart(), parser.endIndex + 1, attributes);
         open.at(-1)?.children.push(child);
         if (open.push(child) > MAX_DEPTH + 1) throw tooDeep(document.lineAt(child.start));
-        if (++count > MAX_PARTS) throw tooMany("tags", MAX_PARTS);
       },
       onclosetag(_, implied) {
         const last = open.pop();
