@@ -1,0 +1,135 @@
+// Asks the very code that a run would use, so the two cannot disagree. No model is called.
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { ClaudeCodeProvider } from "../../agents/claude/provider.ts";
+import { loadRoles } from "../../agents/roles.ts";
+import { dollars } from "../../core/caps.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
+import { requireNewProject, startingPoint } from "../../engine/project.ts";
+import { checksAt } from "../../steps/baseline.ts";
+import { defaultConfig } from "../../store/config/defaults.ts";
+import { loadConfig } from "../../store/config/load.ts";
+import type { Config } from "../../store/config/types.ts";
+import { projectRoot } from "../../store/runs.ts";
+import { requireVersion } from "../../workspace/git/locate.ts";
+import { openRepo } from "../../workspace/git/repo.ts";
+import { runGit } from "../../workspace/git/run.ts";
+import { diagnoseSandbox } from "../../workspace/sandbox/sandbox.ts";
+import { EXIT } from "../exit.ts";
+import { printJson, say, table } from "../output.ts";
+import type { SittingFlags } from "../surface/flags.ts";
+
+/** A probe gives what it found, or a warning that stops no run, or throws what would stop one. */
+type Found = string | { warning: string };
+
+interface Diagnosis {
+  name: string;
+  status: "ok" | "warning" | "problem";
+  detail: string;
+}
+
+export async function doctor(flags: SittingFlags): Promise<number> {
+  const root = projectRoot(flags.projectDir ?? ".");
+  let config = defaultConfig();
+  const settings = await examine("config", () => {
+    config = loadConfig(root);
+    const warnings = [...config.warnings];
+    loadRoles(root, { warn: (text) => warnings.push(text) });
+    if (warnings.length > 0) return { warning: warnings.join("\n") };
+    return `a cap of ${dollars(config.budgetUsd)}, up to ${config.lanes} lanes`;
+  });
+  const repository = examine("repository", () => describeRepository(root));
+  const diagnoses = await Promise.all([
+    examine("node", describeNode),
+    examine("git", describeGit),
+    examine("sandbox", () => trySandbox(flags.sandbox && config.sandbox.enabled)),
+    examine("runtime", tryRuntime),
+    examine("account", () => describeAccount(root, config, flags.envFile)),
+    settings,
+    repository,
+    examine("checks", async () =>
+      (await repository).status === "problem" ? { warning: "not looked for" } : describeChecks(root, config),
+    ),
+    examine("browser", () => describeBrowser(config)),
+  ]);
+
+  const ready = diagnoses.every(({ status }) => status !== "problem");
+  const rows = diagnoses.flatMap(({ name, status, detail }) =>
+    detail.split("\n").map((line, index) => (index === 0 ? [status, name, line] : ["", "", line])),
+  );
+  if (flags.json) printJson({ ready, diagnoses });
+  else say(`${table(rows)}\n\n${ready ? "A run can start here." : "A run cannot start until each problem is mended."}`);
+  return ready ? EXIT.ok : EXIT.usage;
+}
+
+async function examine(name: string, probe: () => Found | Promise<Found>): Promise<Diagnosis> {
+  try {
+    const found = await probe();
+    if (typeof found === "string") return { name, status: "ok", detail: found };
+    return { name, status: "warning", detail: found.warning };
+  } catch (error) {
+    return { name, status: "problem", detail: messageOf(error) };
+  }
+}
+
+function describeNode(): string {
+  const { node } = process.versions;
+  if (node.localeCompare("20.19", "en", { numeric: true }) >= 0) return node;
+  throw new UsageError(`Slipway needs Node 20.19 or newer, and this is ${node}.`);
+}
+
+async function describeGit(): Promise<string> {
+  const banner = (await runGit(tmpdir(), ["version"])).stdout.toString();
+  requireVersion(banner);
+  return banner.replace("git version", "").trim();
+}
+
+async function trySandbox(enabled: boolean): Promise<Found> {
+  if (!enabled) return { warning: "It is turned off, so agents can do all that you can." };
+  const problem = await diagnoseSandbox();
+  if (problem) throw new UsageError(problem.message, problem.hint);
+  return "it starts";
+}
+
+async function tryRuntime(): Promise<string> {
+  const home = mkdtempSync(join(tmpdir(), "slipway-doctor-"));
+  try {
+    await (await import("../../agents/claude/login.ts")).ownLogin({ HOME: home });
+    return "it starts";
+  } catch (error) {
+    throw new UsageError(`It cannot start: ${messageOf(error)}`, "Install Slipway again, with optional dependencies.");
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function describeAccount(root: string, config: Config, envFile: string | undefined): Promise<string> {
+  const provider = new ClaudeCodeProvider({ root, envFile: envFile && resolve(envFile) });
+  const { payer, model, notional } = await provider.account();
+  return `${payer} pays${notional ? " (dollars are notional)" : ""}, for ${config.model ?? model ?? "the default model"}`;
+}
+
+async function describeRepository(root: string): Promise<Found> {
+  if (!existsSync(join(root, ".git"))) {
+    requireNewProject(root);
+    return `${root} is a new project, and build will make its repository`;
+  }
+  const { target, notes } = await startingPoint(await openRepo(root));
+  const place = `${root}, on ${target ?? "a detached HEAD"}`;
+  return notes.length > 0 ? { warning: [place, ...notes].join("\n") } : place;
+}
+
+async function describeChecks(root: string, config: Config): Promise<Found> {
+  const repo = existsSync(join(root, ".git")) ? await openRepo(root) : undefined;
+  const commit = await repo?.resolve("HEAD");
+  const checks = repo && commit ? (await checksAt(repo, config, commit)).checks : [];
+  const lines = checks.map(({ name, command }) => `${name}: ${command}`);
+  if (checks.some(({ kind }) => kind === "unit")) return lines.join("\n");
+  return { warning: [...lines, "There is no test command, so the first task must add one."].join("\n") };
+}
+
+async function describeBrowser({ app }: Config): Promise<Found> {
+  const { findBrowser } = await import("../../checks/app/host/chromium.ts");
+  return findBrowser(app.browser).catch((error) => ({ warning: `${messageOf(error)} Only web pages need one.` }));
+}
