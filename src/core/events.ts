@@ -2,7 +2,7 @@ import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
 import type { Usage } from "./usage.ts";
-import type { Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
+import type { Cause, Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
 
 export const JOURNAL_VERSION = 1;
 
@@ -37,6 +37,15 @@ export interface Charter {
   /** Set by the person, so never raised. */
   size?: Size;
   full?: boolean;
+  /** Set for a run that builds nothing, and only verifies the project as it stands. */
+  verifies?: Verification;
+}
+
+export interface Verification {
+  /** No model is called, and only what passed before can fail it. */
+  regression: boolean;
+  /** By criterion: the kept story, the test, or the steps of a story not yet merged, that proved it before. */
+  known: Array<{ criterion: string; stories: string[]; test?: string; steps?: Story["steps"] }>;
 }
 
 export interface Limits {
@@ -136,6 +145,8 @@ export interface CriterionReport {
   screenshots?: string[];
   /** Console errors and failed requests seen in the replay. */
   notes?: string[];
+  /** Set for a regression. */
+  cause?: Cause;
 }
 
 export interface ReportedFinding extends Finding {

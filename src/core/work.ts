@@ -69,4 +69,14 @@ export interface Finding {
   detail: string;
   file?: string;
   line?: number;
+  /** The name of the check that found it, when no reviewer did. */
+  check?: string;
+  cause?: Cause;
+}
+
+/** The commit at which something that had passed began to fail. */
+export interface Cause {
+  commit: string;
+  author: string;
+  subject: string;
 }
