@@ -12,6 +12,7 @@ import { outsideEntry } from "../steps/check.ts";
 import { benchOf } from "../steps/context.ts";
 import { withProgress } from "../steps/marks.ts";
 import { branchRef, refsOf } from "../steps/ref-names.ts";
+import { dropsBase } from "../steps/run-branch.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal } from "../store/journal.ts";
 import { advanceCheckout, mergeCommits } from "../workspace/git/close.ts";
@@ -76,7 +77,9 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   if ("reasons" in result) return { run, closed: false, ...result };
   if (result.commit !== (from ?? base)) await advanceCheckout(repo, { branch, from, to: result.commit });
 
-  await markInCheckout(repo, state, ship.landings);
+  // A run that never reached its seal has no marks on its branch. Marking twice changes nothing.
+  if (state.source.backlog?.lives === "checkout" || branch === head.branch)
+    await markInCheckout(repo, state, ship.landings);
   const partial = ship.missing.length > 0;
   journal.record({ type: "run.closed", commit: result.commit, partial });
   if (!partial) await dropRefs(repo, run);
@@ -92,13 +95,11 @@ async function join(
   ours: string,
   { signal }: CloseOptions,
 ): Promise<{ commit: string } | Pick<Closing, "reasons" | "next">> {
-  if (!theirs || (await repo.isAncestor(theirs, ours))) return { commit: ours };
-  if (await repo.isAncestor(ours, theirs)) return { commit: theirs };
-  const branch = branchOf(state.charter.run);
-  const next = `merge your branch into ${branch}, switch back, and run: slipway resume`;
-  const merged = await mergeCommits(repo, theirs, ours, `Merge ${branch}\n\n${state.source.title}`);
+  if (!theirs) return { commit: ours };
+  const { next, ...merged } = await combine(repo, state, theirs, ours);
   if ("conflicts" in merged)
     return { reasons: [`Your branch has moved, and conflicts with the run in ${some(merged.conflicts)}.`], next };
+  if (merged.commit === ours || merged.commit === theirs) return merged;
 
   const workspace = openWorkspace(repo, config);
   try {
@@ -120,13 +121,37 @@ async function join(
   }
 }
 
+/** Moves nothing. `next` is how a person goes on if the result will not do. */
+async function combine(
+  repo: Repo,
+  { charter, source }: RunState,
+  theirs: string,
+  ours: string,
+): Promise<({ commit: string } | { conflicts: string[] }) & { next: string }> {
+  const [{ base }, branch] = [charter, branchOf(charter.run)];
+  const then = "switch back, and run: slipway resume";
+  if (await dropsBase(repo, base, theirs, ours)) {
+    const next = `git rebase --onto ${theirs} ${base} ${branch}, ${then}`;
+    const message = `${source.title}\n\nSlipway-Run: ${charter.run}`;
+    const applied = await repo.applyChange({ base, work: ours, onto: theirs, message });
+    const conflicts = [...applied.conflicts, ...applied.staleLockfiles];
+    return conflicts.length > 0
+      ? { conflicts, next }
+      : { commit: applied.changes.length > 0 ? applied.commit : theirs, next };
+  }
+  const next = `merge your branch into ${branch}, ${then}`;
+  if (await repo.isAncestor(theirs, ours)) return { commit: ours, next };
+  if (await repo.isAncestor(ours, theirs)) return { commit: theirs, next };
+  return { ...(await mergeCommits(repo, theirs, ours, `Merge ${branch}\n\n${source.title}`)), next };
+}
+
 async function markInCheckout(repo: Repo, state: RunState, landings: number): Promise<void> {
   const { backlog } = state.source;
-  const path = backlog?.lives === "checkout" ? resolve(repo.root, backlog.path) : undefined;
-  if (!path || !existsSync(path)) return;
-  const file = readFileSync(path);
+  if (!backlog || landings === 0) return;
+  const path = resolve(repo.root, backlog.path);
+  const file = existsSync(path) ? readFileSync(path) : undefined;
   const marked = withProgress(state, file, landings);
-  if (marked && !file.equals(marked)) await writeFileAtomic(path, Buffer.from(marked));
+  if (marked && !file?.equals(marked)) await writeFileAtomic(path, Buffer.from(marked));
 }
 
 async function dropRefs(repo: Repo, run: string): Promise<void> {

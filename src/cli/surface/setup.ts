@@ -18,7 +18,12 @@ export function addSetup(program: Command): void {
     .action(lazily(async () => (await import("../commands/doctor.ts")).doctor));
 
   withCommon(
-    program.command("validate").description("say whether a spec or backlog can be built from").argument("<file>"),
+    program
+      .command("validate")
+      .description("say whether a spec or backlog can be built from")
+      .argument("<file>")
+      .option("--deep", "ask the spec-reviewer too; it calls a model")
+      .option("--env-file <file>", "with --deep, read model keys from this file"),
   ).action(lazily(async () => (await import("../commands/validate.ts")).validate));
 
   program
