@@ -61,7 +61,8 @@ export interface Account {
 /** Runs one role once. It rejects with a `ProviderError`, or with the signal's reason. */
 export interface Provider {
   run(request: AgentRequest): Promise<AgentResult>;
-  account?(): Promise<Account>;
+  /** `model` is the one that config asks for. */
+  account?(model?: string): Promise<Account>;
 }
 
 export type ProviderErrorKind =

@@ -6,6 +6,7 @@ import { type Outcome, summaryOf } from "../engine/outcome.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import { projectRoot } from "../store/runs.ts";
+import { providerUntilSpending, resumeInBackground } from "./detach.ts";
 import { EXIT } from "./exit.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, tell } from "./output.ts";
@@ -21,8 +22,10 @@ export async function sit(
   const yes = Boolean(flags.yes || flags.autoApprove);
   const progress = new Progress(flags.quiet === true);
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
+  const handOver = new AbortController();
   const orchestrator = new Orchestrator({
     root: flags.projectDir ?? ".",
+    provider: flags.detach ? providerUntilSpending(flags, handOver) : undefined,
     config: configFor(flags),
     envFile: flags.envFile && resolve(flags.envFile),
     person: hasTerminal && !yes ? (await import("./terminal-person.ts")).terminalPerson(progress) : undefined,
@@ -32,7 +35,7 @@ export async function sit(
   const { model, lanes, budget: budgetUsd, maxRounds, maxSessions, timeoutMinutes } = flags;
   const { state } = await work(orchestrator, {
     yes,
-    signal,
+    signal: AbortSignal.any([signal, handOver.signal]),
     model,
     lanes,
     budgetUsd,
@@ -41,8 +44,19 @@ export async function sit(
     timeoutMinutes,
   });
 
-  (flags.json ? tell : say)(`\n${describeRun(state)}`);
-  if (flags.json) printJson({ ...summaryOf(state), ...more });
+  const report = (text: string, fields?: object): void => {
+    (flags.json ? tell : say)(`\n${text}`);
+    if (flags.json) printJson({ ...summaryOf(state), ...more, ...fields });
+  };
+  if (state.status === "running" && !signal.aborted) {
+    const { run } = state.charter;
+    const { pid, log } = await resumeInBackground(run, flags);
+    const next = `Next: slipway logs -f ${run}, or slipway stop ${run}`;
+    report(`Run ${run} goes on in the background, in process ${pid}.\nLog: ${log}\n${next}`, { pid, log });
+    return EXIT.ok;
+  }
+  report(describeRun(state));
+  if (state.status === "running") return EXIT.interrupted;
   if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;
   return state.status === "approved" ? EXIT.ok : EXIT.failed;
 }

@@ -10,6 +10,9 @@ import { SetupError } from "../workspace/lanes/setup-error.ts";
 const LONGEST_NAP_MS = 5_000;
 const DEFAULT_WAIT_MS = 60_000;
 
+/** As the signal's reason: another process goes on at once, so the run does not pause. */
+export const HAND_OVER = Symbol("hand-over");
+
 export interface Execution {
   journal: Journal;
   perform(step: Step, signal: AbortSignal): Promise<Happening[]>;
@@ -33,7 +36,9 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
       .then(
         (results): Happening[] => [...results, { type: "step.ended", key }],
         (error: unknown) =>
-          stop.signal.aborted ? [{ type: "step.ended", key, cut: true } as const] : setback(step, error),
+          stop.signal.aborted || signal.aborted
+            ? [{ type: "step.ended", key, cut: true } as const]
+            : setback(step, error),
       )
       .then((happenings) => {
         active.delete(key);
@@ -57,6 +62,8 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
       }
       for (const key of halt) active.get(key)?.stop.abort();
       for (const step of steps) start(step);
+      // A listener can abort as it hears a step start, when there is no sleep yet to be woken from.
+      if (signal.aborted) break;
       let nap: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         wake = resolve;
@@ -69,6 +76,7 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
     await Promise.all([...active.values()].map(({ done }) => done));
   }
   if (fatal.length > 0) throw fatal[0];
+  if (signal.reason === HAND_OVER) return;
   journal.record({ type: "run.paused", reasons: ["It was interrupted."], next: "slipway resume", interrupted: true });
 }
 

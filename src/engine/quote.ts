@@ -6,11 +6,11 @@ export function quoter(context: Omit<RunContext, "quote">, signal: AbortSignal):
   const { state, config, provider, person } = context;
   let quoted: Promise<void> | undefined;
   const quote = async (): Promise<void> => {
-    const account = (await provider.account?.()) ?? { payer: "the provider's account", notional: false };
+    const account = (await provider.account?.(config.model)) ?? { payer: "the provider's account", notional: false };
     const [estimate, { budgetUsd }] = [estimateUsd(state), state.limits];
     context.record({
       type: "cost.quoted",
-      quote: { ...account, model: config.model ?? account.model },
+      quote: { ...account, model: account.model ?? config.model },
       budgetUsd,
       estimateUsd: estimate,
     });

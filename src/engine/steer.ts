@@ -1,8 +1,14 @@
 import { setTimeout } from "node:timers/promises";
+import { UsageError } from "../core/errors.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import { post } from "../store/inbox.ts";
 import { Journal, RunBusyError } from "../store/journal.ts";
+import { lockPath } from "../store/journal-reader.ts";
+import { holderOf } from "../store/lock.ts";
 import { isLive, readRun, runDir } from "../store/runs.ts";
+
+const POLL_MS = 100;
+const STOP_POLLS = 600;
 
 /** Tells a run something, whether or not a process is at work on it. True when one is, and will act on it. */
 export async function steer(root: string, run: string, instruction: Instruction): Promise<boolean> {
@@ -29,7 +35,17 @@ export async function steer(root: string, run: string, instruction: Instruction)
 /** Has the run save its work and pause. False when no process was at work on it. */
 export async function stopRun(root: string, run: string): Promise<boolean> {
   if (!(await isLive(root, run))) return false;
-  post(runDir(root, run), { kind: "stop" });
-  while (await isLive(root, run)) await setTimeout(100);
+  const dir = runDir(root, run);
+  for (let polls = 0; await isLive(root, run); polls += 1) {
+    if (polls === STOP_POLLS) {
+      throw new UsageError(
+        `Process ${holderOf(lockPath(dir))} holds run ${run}, and has not stopped.`,
+        "If it is suspended or hung, kill it. Nothing is lost by that.",
+      );
+    }
+    // Asked again each second, because a sitting that is only starting takes an early request for a stale one.
+    if (polls % 10 === 0) post(dir, { kind: "stop" });
+    await setTimeout(POLL_MS);
+  }
   return true;
 }

@@ -10,6 +10,12 @@ import type { StepContext } from "./context.ts";
 
 export type SharedRequest = Omit<AgentRequest, "prompt" | "resume" | "onEvent">;
 
+export const INTERRUPTED = "You were interrupted. Go on, and give your answer.";
+
+/** Stalls and crashes that one step rides out: running with no reply in between, and in all. */
+const FRUITLESS_BREAKS = 2;
+const BREAKS = 10;
+
 const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
 /** Calls to the provider for one step, with all that they spend and do put in the journal. */
@@ -22,6 +28,7 @@ export class Conversation {
   readonly #stop = new AbortController();
   #usd = 0;
   #calls = 0;
+  #breaks = 0;
 
   constructor(context: StepContext, step: Step, request: SharedRequest) {
     this.#context = context;
@@ -31,12 +38,32 @@ export class Conversation {
 
   /** Goes on with `resume` where it can, and else starts afresh from `prompt`. */
   async ask<Kind extends OutputKind>(prompt: string, resume?: { id: string; news: string }): Promise<Output<Kind>> {
-    if (!resume) return this.#call(prompt);
+    if (!resume) return this.#persist(prompt);
     try {
-      return await this.#call(resume.news, resume.id);
+      return await this.#persist(resume.news, resume.id);
     } catch (error) {
       if (!(error instanceof ProviderError && error.kind === "context")) throw error;
-      return this.#call(prompt);
+      return this.#persist(prompt);
+    }
+  }
+
+  /** A long session meets the odd stall or crash. That is no failure of its step, so long as it gets somewhere. */
+  async #persist<Kind extends OutputKind>(first: string, earlier?: string): Promise<Output<Kind>> {
+    let [message, resume, fruitless] = [first, earlier, 0];
+    for (;;) {
+      const callsBefore = this.#calls;
+      try {
+        return await this.#call(message, resume);
+      } catch (error) {
+        if (!(error instanceof ProviderError && (error.kind === "stalled" || error.kind === "crashed"))) throw error;
+        // A request is counted as its reply starts, so only a second one shows that a reply was whole.
+        const advanced = this.#calls - callsBefore > 1;
+        fruitless = advanced ? 0 : fruitless + 1;
+        this.#breaks += 1;
+        if (fruitless > FRUITLESS_BREAKS || this.#breaks > BREAKS) throw error;
+        if (advanced && this.id) [message, resume] = [INTERRUPTED, this.id];
+        this.#context.record({ type: "note", text: `${this.#key}: ${error.message} Trying again.` });
+      }
     }
   }
 
@@ -80,8 +107,9 @@ export class Conversation {
     this.#usd += usage.costUsd;
     this.#calls += usage.calls;
     this.#context.record({ type: "spent", key: this.#key, role, task, usage });
-    const cap = this.#context.config.sessionBudgetUsd;
-    if (cap === undefined || this.#usd < cap) return;
+    const { config, state } = this.#context;
+    const cap = config.sessionBudgetUsd;
+    if (cap === undefined || (state.spend.byStep.get(this.#key) ?? 0) < cap) return;
     this.#stop.abort(new ProviderError("turns", `The session reached its cap of ${dollars(cap)}.`));
   }
 }

@@ -18,10 +18,8 @@ export const develop: Performer<"develop"> = async (step, context) => {
   const ref = workRef(state, step.task);
   const lanes = await context.lanes();
   const { base, ...facts } = await bringUpToDate(context, step, ref);
-  const [lane, map] = await Promise.all([
-    lanes.acquire({ purpose: "develop", commit: base, work: { ref }, signal }),
-    mapSection(context, base),
-  ]);
+  const map = await mapSection(context, base);
+  const lane = await lanes.acquire({ purpose: "develop", commit: base, work: { ref }, signal });
   let answer: Output<"work">;
   let work: string;
   try {

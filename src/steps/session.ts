@@ -11,7 +11,7 @@ import type { Role } from "../core/role.ts";
 import { keyOf, roleOf, type Step, taskOf } from "../core/steps.ts";
 import type { Place } from "../workspace/types.ts";
 import type { StepContext } from "./context.ts";
-import { Conversation, type SharedRequest } from "./conversation.ts";
+import { Conversation, INTERRUPTED, type SharedRequest } from "./conversation.ts";
 
 const REPAIRS = 2;
 
@@ -108,7 +108,7 @@ async function requestFor<Kind extends OutputKind>(
 function cutSession({ state }: StepContext, step: Step): Briefing<OutputKind>["resume"] {
   const cut = state.sessions.get(keyOf(step));
   const isSameJob = cut && JSON.stringify(cut.step) === JSON.stringify(step);
-  return isSameJob ? { id: cut.id, news: "You were interrupted. Go on, and give your answer." } : undefined;
+  return isSameJob ? { id: cut.id, news: INTERRUPTED } : undefined;
 }
 
 async function overflow(planContext: string, place: Place): Promise<string> {

@@ -36,9 +36,9 @@ export class ClaudeCodeProvider implements Provider {
     return converse(request, { pool, scripts, prices, mcpServers });
   }
 
-  async account(): Promise<Account> {
+  async account(wanted?: string): Promise<Account> {
     const [first, ...others] = (await this.#endpoints()).endpoints as [Endpoint, ...Endpoint[]];
-    const model = first.model ?? first.env.ANTHROPIC_MODEL;
+    const model = first.model ?? wanted ?? first.env.ANTHROPIC_MODEL;
     if (first.kind !== "login") {
       const payer = [first, ...others].map(({ kind, name, address }) =>
         kind === "cloud" ? name : `${name} at ${address}`,

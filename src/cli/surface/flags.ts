@@ -18,6 +18,7 @@ export interface SittingFlags extends CommonFlags {
   timeoutMinutes?: number;
   envFile?: string;
   sandbox: boolean;
+  detach?: boolean;
 }
 
 export function positiveNumber(text: string): number {
