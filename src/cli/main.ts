@@ -9,7 +9,9 @@ import { createProgram } from "./program.ts";
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {
-  await createProgram().parseAsync();
+  const program = createProgram();
+  if (process.argv.length > 2) await program.parseAsync();
+  else await (await import("./commands/welcome.ts")).welcome(program);
 } catch (error) {
   process.exitCode = report(error);
 }

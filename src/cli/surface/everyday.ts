@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { SIZES } from "../../core/work.ts";
+import { EVERYDAY, examples } from "../view/help.ts";
 import { collect, hidden, lazily, wholeNumber, withCommon, withSitting } from "./flags.ts";
 
 export const RUN_ARGUMENT = ["[run]", "the run's name (default: the latest open one)"] as const;
 
 export function addEveryday(program: Command): void {
-  program.commandsGroup("Everyday:");
+  program.commandsGroup(EVERYDAY);
   withSitting(
     program
       .command("build")
@@ -26,6 +27,14 @@ export function addEveryday(program: Command): void {
   )
     .addOption(hidden("--max-iterations <n>").argParser(wholeNumber))
     .addOption(hidden("--git"))
+    .addHelpText(
+      "after",
+      examples(
+        ['build "Add a /health endpoint"', "asks before it builds"],
+        ["build --spec sprint.md --yes", "takes the proposed answers"],
+        ["build --spec ecommerce -C shop", "a new app, from a template"],
+      ),
+    )
     .action(lazily(async () => (await import("../commands/build.ts")).build));
 
   withCommon(
@@ -35,6 +44,11 @@ export function addEveryday(program: Command): void {
       .argument(...RUN_ARGUMENT),
   )
     .option("--all", "list every run")
+    .option("-w, --watch", "keep it up to date, until the run stops")
+    .addHelpText(
+      "after",
+      examples(["status --watch", "follow a run from another terminal"], ["status --all", "every run of the project"]),
+    )
     .action(lazily(async () => (await import("../commands/status.ts")).status));
 
   withCommon(
@@ -44,6 +58,7 @@ export function addEveryday(program: Command): void {
       .argument(...RUN_ARGUMENT),
   )
     .option("--stat", "only the files, and how much each changed")
+    .addHelpText("after", examples(["diff --stat", "which files changed"], ["diff > run.patch", "save it as a patch"]))
     .action(lazily(async () => (await import("../commands/diff.ts")).diff));
 
   withCommon(
@@ -54,6 +69,10 @@ export function addEveryday(program: Command): void {
   )
     .option("--partial", "merge what has landed and been reviewed, and list what is missing")
     .option("--no-sandbox", "only for a throwaway container")
+    .addHelpText(
+      "after",
+      examples(["close", "merge the latest run"], ["close --partial", "keep the good part of a rejected run"]),
+    )
     .action(lazily(async () => (await import("../commands/close.ts")).close));
 
   withSitting(
@@ -65,5 +84,14 @@ export function addEveryday(program: Command): void {
       .option("--task <id>", "the task that --answer or --retry is for")
       .option("--retry", "reopen failed tasks, with fresh attempts")
       .option("--skip <task>", "go on without this task and its criteria", collect),
-  ).action(lazily(async () => (await import("../commands/resume.ts")).resume));
+  )
+    .addHelpText(
+      "after",
+      examples(
+        ["resume --budget 50", "go on, with a higher cap"],
+        ['resume --task login --answer "Use OAuth"', "answer a task's question"],
+        ["resume --retry", "try the failed tasks again"],
+      ),
+    )
+    .action(lazily(async () => (await import("../commands/resume.ts")).resume));
 }

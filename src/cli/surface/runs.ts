@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { examples } from "../view/help.ts";
 import { RUN_ARGUMENT } from "./everyday.ts";
 import { lazily, withCommon, withSitting } from "./flags.ts";
 
@@ -13,6 +14,13 @@ export function addRuns(program: Command): void {
     .option("-f, --follow", "keep printing while the run goes on")
     .option("--task <id>", "only this task")
     .option("--role <name>", "only this role")
+    .addHelpText(
+      "after",
+      examples(
+        ["logs -f --task login", "follow one task"],
+        ["logs --role qa", "what QA did, and how to open its sessions"],
+      ),
+    )
     .action(lazily(async () => (await import("../commands/logs.ts")).logs));
 
   withSitting(
@@ -21,7 +29,9 @@ export function addRuns(program: Command): void {
       .description("give a run more instructions, and go on")
       .argument("<instructions>", "what should change")
       .argument(...RUN_ARGUMENT),
-  ).action(lazily(async () => (await import("../commands/resume.ts")).revise));
+  )
+    .addHelpText("after", examples(['revise "Return 404 for an unknown id"', "built and reviewed too"]))
+    .action(lazily(async () => (await import("../commands/resume.ts")).revise));
 
   withCommon(
     program
