@@ -145,6 +145,7 @@ export interface CriterionReport {
   screenshots?: string[];
   /** Console errors and failed requests seen in the replay. */
   notes?: string[];
+  replayMs?: number;
   /** Set for a regression. */
   cause?: Cause;
 }

@@ -3,7 +3,7 @@ import type { Proof } from "../core/events.ts";
 import { CHECK_KINDS, type CheckKind, type CheckSummary, type Exception } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf, proofOf } from "../core/gate.ts";
 import { branchOf, type CriterionState, type FindingState, type RunState, type TaskStatus } from "../core/state.ts";
-import type { Finding, TaskKind } from "../core/work.ts";
+import type { Cause, Finding, TaskKind } from "../core/work.ts";
 import { type Attention, attentionOf } from "./attention.ts";
 import { labelCounts, type ReleaseRow, releaseRows } from "./release.ts";
 
@@ -28,6 +28,10 @@ export interface CriterionEvidence {
   notes: string[];
   /** Ids. */
   findings: string[];
+  /** How long its story took. */
+  replayMs?: number;
+  /** Set for a regression. */
+  cause?: Cause;
 }
 
 export interface TaskRecord {
@@ -63,7 +67,7 @@ export interface KindEvidence {
   kind: CheckKind;
   /** The worst of its checks. `not run`: the run has taken no baseline yet. */
   status: CheckSummary["status"] | "not configured" | "not run";
-  /** At the last green commit, where `failed` means that it was red before the run. */
+  /** At the last green commit, where `failed` means that it was red before the run began. */
   checks: CheckSummary[];
 }
 
@@ -147,6 +151,8 @@ function criterionEvidence(state: RunState, each: CriterionState, findings: stri
     screenshots: report?.screenshots ?? [],
     notes: report?.notes ?? [],
     findings,
+    replayMs: report?.replayMs,
+    cause: report?.cause,
   };
 }
 
@@ -161,8 +167,7 @@ function taskRecords({ tasks, history }: RunState): TaskRecord[] {
 }
 
 function findingRecord({ id, role, status, rounds, criterion, fixTask, finding }: FindingState): FindingRecord {
-  const { severity, title, detail, file, line } = finding;
-  return { id, role, status, rounds, criterion, fixTask, severity, title, detail, file, line };
+  return { ...finding, id, role, status, rounds, criterion, fixTask };
 }
 
 function kindEvidence({ baseline, summaries }: RunState, kind: CheckKind): KindEvidence {

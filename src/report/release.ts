@@ -7,6 +7,7 @@ import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { count, some } from "../core/text.ts";
 import { describeChecks } from "./describe.ts";
+import { describeSpend, thousands } from "./usage-text.ts";
 
 export type ReleaseRow = [title: string, text: string];
 
@@ -23,16 +24,17 @@ export function releaseRows(state: RunState): ReleaseRow[] {
   const labels = labelCounts(state);
   const total = LABELS.reduce((sum, label) => sum + labels[label], 0);
   const tally = LABELS.flatMap((label) => (labels[label] > 0 ? `${labels[label]} ${label}` : []));
-  const roles = new Set([...Object.keys(REVIEW_TITLES), ...requiredReviewers(state)]);
+  const { verifies } = state.charter;
+  const roles = new Set(verifies ? [] : [...Object.keys(REVIEW_TITLES), ...requiredReviewers(state)]);
   const rounds = [...state.findings.values()].reduce((most, finding) => Math.max(most, finding.rounds), 0);
   const exceptions = tasksWith(state, "landed").flatMap(({ evidence }) => evidence?.exceptions ?? []);
   const rows: Array<ReleaseRow | false> = [
     ["Requirements", `${count(total, "criterion", "criteria")}${total > 0 ? `: ${tally.join(", ")}` : ""}`],
-    ["Implementation", describeTasks(state)],
+    !verifies && ["Implementation", describeTasks(state)],
     ["Checks", describeAllChecks(state)],
     exceptions.length > 0 && ["Exceptions", some(exceptions.map(({ test }) => test))],
     ...[...roles].map((role): ReleaseRow => [REVIEW_TITLES[role] ?? role, describeReviewer(state, role)]),
-    ["Rounds", `${rounds} of at most ${state.limits.maxRounds} for a finding`],
+    !verifies && ["Rounds", `${rounds} of at most ${state.limits.maxRounds} for a finding`],
     ["Cost", describeCost(state)],
     state.unsandboxed && ["Sandbox", "OFF for some or all of this run"],
   ];
@@ -40,10 +42,8 @@ export function releaseRows(state: RunState): ReleaseRow[] {
 }
 
 export function describeCost({ spend, limits, quote }: RunState): string {
-  const unpriced =
-    spend.unpricedTokens > 0 ? `, of which ${spend.unpricedTokens.toLocaleString("en-US")} unpriced` : "";
-  const tokens = `${String(spend.tokens).replace(/\B(?=(\d{3})+$)/g, ",")} tokens${unpriced}`;
-  return `${dollars(spend.usd)}${quote?.notional ? " (notional)" : ""} of ${dollars(limits.budgetUsd)}; ${tokens}`;
+  const notional = quote?.notional ? " (notional)" : "";
+  return `${describeSpend(spend)}${notional} of ${dollars(limits.budgetUsd)}; ${thousands(spend.tokens)} tokens`;
 }
 
 function describeTasks({ byStatus, tasks, history }: RunState): string {
@@ -54,11 +54,12 @@ function describeTasks({ byStatus, tasks, history }: RunState): string {
   return `${[`${byStatus.landed.size} of ${count(tasks.size, "task")} landed`, ...others].join(", ")}; ${lines} changed`;
 }
 
-function describeAllChecks({ summaries, baseline, green, tip }: RunState): string {
+function describeAllChecks({ summaries, baseline, green, tip, charter }: RunState): string {
   if (!baseline) return "not run";
   if (green !== tip) return "not passed at the tip";
   const lacking = CHECK_KINDS.filter((kind) => !summaries.some((summary) => summary.kind === kind));
-  const before = summaries.some(({ status }) => status === "failed") ? " (only what was red before)" : "";
+  const before =
+    !charter.verifies && summaries.some(({ status }) => status === "failed") ? " (only what was red before)" : "";
   const ran = summaries.length > 0 ? [describeChecks(summaries) + before] : [];
   return [...ran, ...(lacking.length > 0 ? [`not configured: ${lacking.join(", ")}`] : [])].join("; ");
 }

@@ -20,7 +20,7 @@ export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
   const retired = tasks.map((task) => ({ task, ...retiredStories(state, state.tasks.get(task) as TaskState) }));
   const unaccepted = retired.find(({ pending }) => pending.length > 0);
   if (unaccepted) return [{ type: "task.excepted", task: unaccepted.task, exceptions: unaccepted.pending }];
-  const dropped = retired.flatMap(({ accepted }) => accepted);
+  const dropped = retired.flatMap(({ accepted }) => accepted.map(({ test }) => test));
   const stories = [...state.stories.values()].filter(({ id }) => !dropped.includes(id));
   const bench = await benchOf(context);
   const batch = { base: state.green, entries, checks: state.checks, stories };
@@ -51,6 +51,7 @@ export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
     if ("type" in outcome) return [outcome];
     evidence[task] = outcome;
   }
+  for (const { task, accepted } of retired) evidence[task]?.exceptions.push(...accepted);
   const moved = await moveBranch(context, commit);
   if (moved) return [moved];
   const added = judgement.checks.filter(({ name }) => !state.checks.some((known) => known.name === name));
@@ -78,10 +79,11 @@ function entryOf(state: RunState, id: string, commit: string): Entry {
 }
 
 /** A story that the gate found broken may be stale. Its fixer can say so, and a reviewer must agree. */
-function retiredStories(state: RunState, fix: TaskState): { pending: Exception[]; accepted: string[] } {
+function retiredStories(state: RunState, fix: TaskState): { pending: Exception[]; accepted: Exception[] } {
   const broken = fix.findings.flatMap((id) => state.findings.get(id)?.stories ?? []);
-  const declared = (fix.submission?.testChanges ?? []).filter(({ test }) => broken.includes(test));
-  const accepted = declared.map(({ test }) => test).filter((id) => fix.accepted.some(({ test }) => test === id));
-  const pending = declared.filter(({ test }) => !accepted.includes(test));
-  return { accepted, pending: pending.map((change) => ({ kind: "story", ...change, covers: [change.test] })) };
+  const declared = (fix.submission?.testChanges ?? [])
+    .filter(({ test }) => broken.includes(test))
+    .map((change): Exception => ({ kind: "story", ...change, covers: [change.test] }));
+  const accepted = declared.filter((exception) => fix.accepted.some(({ test }) => test === exception.test));
+  return { accepted, pending: declared.filter((exception) => !accepted.includes(exception)) };
 }

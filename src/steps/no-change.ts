@@ -3,6 +3,8 @@ import type { Happening, TaskEvidence } from "../core/events.ts";
 import { proofOf } from "../core/gate.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { clip, some } from "../core/text.ts";
+import type { Criterion } from "../core/work.ts";
+import { isStoryOf } from "./qa-stories.ts";
 
 /**
  * A task that changed nothing is done only if what is there already proves each of its criteria.
@@ -11,7 +13,7 @@ import { clip, some } from "../core/text.ts";
 export async function proveUnchanged(
   bench: Bench,
   state: RunState,
-  { task, submission, accepted }: TaskState,
+  { task, submission }: TaskState,
   commit: string,
 ): Promise<TaskEvidence | Happening> {
   const evidence: TaskEvidence = {
@@ -21,7 +23,7 @@ export async function proveUnchanged(
     changedTests: [],
     notes: ["It changed nothing."],
   };
-  if (task.kind === "fix") return { ...evidence, exceptions: accepted };
+  if (task.kind === "fix") return evidence;
   const passing = (at: string, name: string): Promise<string | undefined> =>
     findPassingTest(bench, { commit: at, checks: state.checks, name });
 
@@ -31,7 +33,7 @@ export async function proveUnchanged(
     const test = named && (await passing(commit, named));
     // Any old test can be named, so one counts only if this run made it pass, or it carries the criterion's id.
     const counts = test && (mentions(test, id) || !(await passing(state.charter.base, named)));
-    const proof = counts ? test : criterion && proofOf(criterion)?.what;
+    const proof = counts ? test : criterion && (keptStory(state, criterion.criterion) ?? proofOf(criterion)?.what);
     if (proof) evidence.proved[id] = proof;
   }
   const unproved = task.covers.filter((id) => !Object.hasOwn(evidence.proved, id));
@@ -40,6 +42,11 @@ export async function proveUnchanged(
     `It changed nothing, and no test or story proves ${some(unproved) || "it"}. ` +
     `Its developer said: "${clip(submission?.summary ?? "", 400)}" Say what is missing, or skip it with --skip.`;
   return { type: "task.parked", task: task.id, question };
+}
+
+/** It passed at the baseline, and the gate replays it. */
+function keptStory({ stories, source }: RunState, criterion: Criterion): string | undefined {
+  return [...stories.values()].find((story) => isStoryOf(story, criterion, source.backlog?.path))?.id;
 }
 
 function mentions(test: string, id: string): boolean {

@@ -1,117 +1,148 @@
 // QA's word is only a claim. The engine runs what it hands in, and labels each criterion by what came of that.
 import type { Output } from "../agents/outputs.ts";
 import { type Bench, findPassingTest, proveCommands } from "../checks/evidence/index.ts";
-import { replayStories } from "../checks/stories/replay.ts";
+import { Lab } from "../checks/evidence/lab.ts";
+import { replayAt } from "../checks/evidence/stories.ts";
 import { storyProblem } from "../checks/stories/validate.ts";
 import type { CriterionReport } from "../core/events.ts";
 import type { Story, StoryResult } from "../core/evidence.ts";
-import type { RunState } from "../core/state.ts";
+import { commitAt } from "../core/review.ts";
+import type { RunState, TaskState } from "../core/state.ts";
 import type { StepOf } from "../core/steps.ts";
-import { clip, firstLine } from "../core/text.ts";
+import { clip } from "../core/text.ts";
 import { benchOf, type StepContext } from "./context.ts";
+import { passingAt, replayNotes, storyOf } from "./qa-stories.ts";
 
 type Claim = Output<"qa">["criteria"][number];
+type Pass = { report: CriterionReport; claim: Claim };
+
+interface Trial {
+  bench: Bench;
+  state: RunState;
+  commit: string;
+  /** A commit without the features. What passes there too proves nothing. */
+  control: string;
+}
 
 const WORST_FIRST = ["fail", "unverified", "pass"];
+const KEEPS_BEHAVIOUR = ["refactor", "test", "docs"];
 
 export async function verifyClaims(
   context: StepContext,
-  { criteria, commit }: Pick<StepOf<"review">, "criteria" | "commit">,
+  { criteria, commit, from }: Pick<StepOf<"review">, "criteria" | "commit" | "from">,
   claims: Claim[],
 ): Promise<CriterionReport[]> {
-  const { state } = context;
-  const bench = await benchOf(context);
+  const { state, repo } = context;
   const sorted = claims.toSorted((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result));
-  const answered = criteria.map(
-    (id): Claim =>
-      sorted.find((claim) => claim.id.trim() === id) ?? { id, result: "unverified", evidence: "QA left it out." },
-  );
-  const reports = answered.map(
-    ({ result, evidence }, index): CriterionReport => ({
-      id: criteria[index] as string,
-      result,
-      evidence: clip(evidence, 4000),
-    }),
-  );
-  const passes = reports.flatMap((report, index) =>
-    report.result === "pass" ? [{ report, claim: answered[index] as Claim }] : [],
-  );
+  const answers = criteria.map((id): Pass => {
+    const claim = sorted.find((one) => one.id.trim() === id) ?? {
+      id,
+      result: "unverified",
+      evidence: "QA left it out.",
+    };
+    return { claim, report: { id, result: claim.result, evidence: clip(claim.evidence, 4000) } };
+  });
+  const passes = answers.filter(({ report }) => report.result === "pass");
+  const first = Math.min(from, ...criteria.flatMap((id) => tasksOf(state, id).map(({ landing }) => landing ?? from)));
+  // Nobody knows when a project that is only verified got a feature, but one with no files has none.
+  const control = state.charter.verifies ? await repo.emptyCommit() : (commitAt(state, first) as string);
+  const trial = { bench: await benchOf(context), state, commit, control };
 
   // The strongest proof is written last.
+  await findTests(trial, passes);
+  if (!state.charter.verifies) await runCommands(trial, passes);
+  if (!trial.bench.config.waive.includes("stories")) await runStories(trial, passes);
+  return answers.map(({ report }) => report);
+}
+
+async function findTests({ bench, state, commit, control }: Trial, passes: Pass[]): Promise<void> {
   for (const { report, claim } of passes) {
-    const what = claim.test && (await findPassingTest(bench, { commit, checks: state.checks, name: claim.test }));
-    if (what) report.proof = { by: "test", what, commit };
+    const name = claim.test?.trim();
+    if (!name) continue;
+    const passing = (at: string) => findPassingTest(bench, { commit: at, checks: state.checks, name });
+    const what = await passing(commit);
+    if (!what) note(report, `QA names a test that the engine did not see pass: ${clip(name, 200)}`);
+    else if (isNewBehaviour(state, report.id) && (await passing(control))) passesAnyway(report, "test");
+    else report.proof = { by: "test", what, commit };
   }
-  await runCommands(bench, state, commit, passes);
-  await runStories(bench, state, commit, passes);
-  return reports;
 }
 
-type Passes = Array<{ report: CriterionReport; claim: Claim }>;
-
-async function runCommands(bench: Bench, state: RunState, commit: string, passes: Passes): Promise<void> {
+async function runCommands({ bench, state, commit, control }: Trial, passes: Pass[]): Promise<void> {
   const given = passes.filter(({ claim }) => claim.command?.trim());
-  if (given.length === 0) return;
   const commands = given.map(({ claim }) => claim.command as string);
-  const proofs = await proveCommands(bench, { commands, before: state.charter.base, after: commit });
+  const proofs = await proveCommands(bench, { commands, before: control, after: commit, checks: state.checks });
   for (const [index, { result, output }] of proofs.entries()) {
-    const [{ report }, what] = [given[index] as Passes[number], commands[index] as string];
-    if (result === "proved") report.proof ??= { by: "command", what, commit };
+    const [{ report }, what] = [given[index] as Pass, commands[index] as string];
+    if (result === "proved") report.proof = { by: "command", what, commit };
     else if (result === "fails") doubt(report, `its command fails in a clean checkout: ${what}\n${output}`);
-    else report.notes = ["QA's command passes without the change too, so it proves nothing."];
+    else passesAnyway(report, "command");
   }
 }
 
-async function runStories(bench: Bench, state: RunState, commit: string, passes: Passes): Promise<void> {
+async function runStories({ bench, state, commit, control }: Trial, passes: Pass[]): Promise<void> {
+  const { verifies } = state.charter;
   const given = passes.flatMap(({ report, claim }) => {
-    if (!claim.story || report.result !== "pass") return [];
-    const problem = storyProblem(claim.story);
-    if (problem) report.notes = [`QA's story was not kept: ${problem}`];
-    return problem ? [] : [{ report, story: storyOf(state, report.id, claim.story) }];
+    // A command is kept as a story too, so that it joins the ratchet.
+    const isProved = !claim.story?.length && report.proof?.by === "command";
+    const steps = claim.story?.length ? claim.story : (isProved || verifies) && commandSteps(claim.command);
+    if (!steps || report.result !== "pass") return [];
+    const problem = storyProblem(steps);
+    if (problem) note(report, `QA's story was not kept: ${problem}`);
+    return problem ? [] : [{ report, isProved, story: storyOf(state, report.id, steps) }];
   });
-  const results = await replayAt(
-    bench,
-    commit,
-    given.map(({ story }) => story),
-  );
-  for (const { report, story } of given) {
-    const result = results.find(({ id }) => id === story.id) as StoryResult;
-    report.screenshots = result.screenshots;
-    report.notes = [
-      ...result.consoleErrors.map((text) => `Console error: ${text}`),
-      ...result.failedRequests.map((text) => `Failed request: ${text}`),
-    ];
-    if (result.status === "passed") Object.assign(report, { story, proof: { by: "story", what: story.id, commit } });
-    else
-      doubt(
-        report,
-        `its story ${result.status === "failed" ? "fails on replay" : "could not be verified"}: ${result.problem}`,
-      );
+  const toControl = given.filter(({ report, isProved }) => !isProved && (verifies || isNewBehaviour(state, report.id)));
+  const [results, passAnyway] = await Promise.all([
+    replayAt(
+      new Lab(bench, state.checks),
+      commit,
+      given.map(({ story }) => story),
+    ),
+    passingAt(
+      new Lab(bench, verifies ? [] : state.checks),
+      control,
+      toControl.map(({ story }) => story),
+    ),
+  ]);
+  for (const [index, { report, story, isProved }] of given.entries()) {
+    const result = results[index] as StoryResult;
+    const { notes, ...replay } = replayNotes(result);
+    Object.assign(report, replay);
+    note(report, ...notes);
+    if (isProved) report.story = result.status === "passed" ? story : undefined;
+    else if (result.status === "failed") doubt(report, `its story fails on replay: ${result.problem}`);
+    else if (result.status === "unverified") doubt(report, `its story could not be verified: ${result.problem}`);
+    else if (passAnyway.has(story.id)) passesAnyway(report, "story");
+    else Object.assign(report, { story, proof: { by: "story", what: story.id, commit } });
   }
 }
 
-export async function replayAt(bench: Bench, commit: string, stories: Story[]): Promise<StoryResult[]> {
-  if (stories.length === 0) return [];
-  const { config, screenshotDir, signal } = bench;
-  return bench.withCheckout(commit, (place) =>
-    replayStories(stories, place, { app: config.app, screenshotDir, signal }),
+function commandSteps(command = ""): Story["steps"] | undefined {
+  if (!command.trim()) return undefined;
+  return [
+    { action: "run", target: command },
+    { action: "expectStatus", value: "0" },
+  ];
+}
+
+function tasksOf({ criteria, tasks }: RunState, id: string): TaskState[] {
+  return (criteria.get(id)?.tasks ?? []).flatMap((task) => tasks.get(task) ?? []);
+}
+
+/** Otherwise the criterion held before, and its proof is meant to pass there too. */
+function isNewBehaviour(state: RunState, id: string): boolean {
+  return tasksOf(state, id).some(
+    ({ task, submission }) => Boolean(submission?.files.length) && !KEEPS_BEHAVIOUR.includes(task.kind ?? ""),
   );
+}
+
+function note(report: CriterionReport, ...notes: string[]): void {
+  report.notes = [...(report.notes ?? []), ...notes];
+}
+
+function passesAnyway(report: CriterionReport, what: string): void {
+  note(report, `QA's ${what} passes without the feature too, so it proves nothing.`);
 }
 
 function doubt(report: CriterionReport, why: string): void {
   Object.assign(report, { result: "unverified", proof: undefined, evidence: clip(`QA passed it, but ${why}`, 4000) });
-}
-
-function storyOf(state: RunState, id: string, steps: Story["steps"]): Story {
-  const { criterion, tasks = [] } = state.criteria.get(id) ?? {};
-  const paths = new Set(tasks.flatMap((task) => state.tasks.get(task)?.submission?.files ?? []));
-  const title = clip(firstLine(criterion?.text ?? id), 200);
-  return {
-    id: `${state.charter.run}/${id}`,
-    criterion: id,
-    title,
-    source: state.source.backlog?.path,
-    steps,
-    paths: [...paths],
-  };
 }

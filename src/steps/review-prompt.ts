@@ -6,6 +6,10 @@ import type { StepOf } from "../core/steps.ts";
 import { doneCount } from "../core/task-index.ts";
 import { clip, count, some } from "../core/text.ts";
 
+const AS_IT_STANDS =
+  "There is no diff: verify the project as it stands. A criterion that has not been built fails. " +
+  "For each that passes, give a story, so that it is never paid for again.";
+
 export function describeReview(state: RunState, step: StepOf<"review">, diff: string): string {
   const tasks = tasksBetween(state, step.from, step.to).map((id) => state.tasks.get(id) as TaskState);
   const isQa = state.charter.roles[step.role]?.output === "qa";
@@ -13,6 +17,15 @@ export function describeReview(state: RunState, step: StepOf<"review">, diff: st
   const fixed = step.findings.flatMap((id) => state.findings.get(id) ?? []);
   const byPerson = state.history.slice(step.from, step.to).some(({ by }) => by === "person");
   const criteria = step.criteria.map((id) => state.criteria.get(id) as CriterionState);
+  if (state.charter.verifies && !diff) {
+    return paragraphs(
+      AS_IT_STANDS,
+      section(
+        "Criteria to report on",
+        criteria.map((each) => describeForQa(state, each)),
+      ),
+    );
+  }
   return paragraphs(
     `Size: ${state.size}.${toCome > 0 ? ` ${count(toCome, "task")} of the plan ${toCome === 1 ? "is" : "are"} still to come.` : ""}`,
     step.from > 0 &&

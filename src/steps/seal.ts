@@ -1,5 +1,7 @@
 // The gate's own evidence: every story and command is run again at the tip. Then marks and stories are committed.
 import { type Bench, judgeBatch, proveCommands } from "../checks/evidence/index.ts";
+import { Lab } from "../checks/evidence/lab.ts";
+import { summarizeStories } from "../checks/evidence/stories.ts";
 import { renderStory, storyPath } from "../checks/stories/files.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
@@ -11,7 +13,7 @@ import type { Edit } from "../workspace/git/overlay.ts";
 import { outsideEntry } from "./check.ts";
 import { benchOf, type Performer, type StepContext } from "./context.ts";
 import { withProgress } from "./marks.ts";
-import { replayAt } from "./qa-claims.ts";
+import { replayTwice } from "./qa-stories.ts";
 import { queueRef } from "./ref-names.ts";
 import { moveBranch } from "./run-branch.ts";
 
@@ -19,10 +21,13 @@ export const seal: Performer<"seal"> = async (_, context) => {
   const { repo, state } = context;
   const { tip } = state;
   const bench = await benchOf(context);
-  const [results, lapsed] = await Promise.all([
-    replayAt(bench, tip, [...state.stories.values()]),
+  const seen = passedAtTip(state);
+  const unseen = [...state.stories.values()].filter(({ id }) => !seen.has(id));
+  const [replays, lapsed] = await Promise.all([
+    replayTwice(new Lab(bench, state.checks), tip, unseen),
     lapsedCommands(bench, state),
   ]);
+  const results = [...seen.values(), ...replays.values()];
   const unverified = results.find(({ status }) => status === "unverified");
   if (unverified) throw new UsageError(`Could not verify the stories: ${unverified.problem}`);
   const failed = results.filter(({ status }) => status === "failed");
@@ -32,7 +37,7 @@ export const seal: Performer<"seal"> = async (_, context) => {
   }
   if (lapsed) return [lapsed];
 
-  const sealed = { type: "run.sealed", tip, commit: tip, stories: summarise(results) } as const;
+  const sealed = { type: "run.sealed", tip, commit: tip, stories: summarise(state, results) } as const;
   const commit = await commitProgress(context);
   if (!commit) return [sealed];
   const judgement = await judgeBatch(bench, {
@@ -52,14 +57,31 @@ export const seal: Performer<"seal"> = async (_, context) => {
   return [(await moveBranch(context, commit)) ?? { ...sealed, commit }];
 };
 
-/** A command that proved a criterion at an earlier commit must still pass. */
-async function lapsedCommands(bench: Bench, { criteria, tip, charter }: RunState): Promise<Happening | undefined> {
+/** By story id: those that the engine has replayed at this very commit, and need not again. */
+function passedAtTip({ criteria, stories, tip }: RunState): Map<string, StoryResult> {
+  const results = new Map<string, StoryResult>();
+  for (const { report } of criteria.values()) {
+    const id = report?.story?.id ?? report?.proof?.what ?? "";
+    if (report?.proof?.commit !== tip || !stories.has(id)) continue;
+    const { replayMs: durationMs = 0, screenshots = [] } = report;
+    results.set(id, { id, status: "passed", durationMs, screenshots, consoleErrors: [], failedRequests: [] });
+  }
+  return results;
+}
+
+/** A command that proved a criterion at an earlier commit, and could not be kept as a story, must still pass. */
+async function lapsedCommands(
+  bench: Bench,
+  { criteria, tip, charter, checks }: RunState,
+): Promise<Happening | undefined> {
   const earlier = [...criteria].flatMap(([id, { report }]) =>
-    report?.proof?.by === "command" && report.proof.commit !== tip ? [{ id, command: report.proof.what }] : [],
+    report?.proof?.by === "command" && !report.story && report.proof.commit !== tip
+      ? [{ id, command: report.proof.what }]
+      : [],
   );
   if (earlier.length === 0) return undefined;
   const commands = earlier.map(({ command }) => command);
-  const proofs = await proveCommands(bench, { commands, before: charter.base, after: tip });
+  const proofs = await proveCommands(bench, { commands, before: charter.base, after: tip, checks });
   const lapsed = earlier.flatMap(({ id, command }, index) =>
     proofs[index]?.result === "fails"
       ? [{ id, evidence: `The command that proved it now fails: ${command}\n${proofs[index].output}` }]
@@ -88,16 +110,9 @@ async function commitProgress({ repo, state }: StepContext): Promise<string | un
   return (await repo.changes(tip, commit)).length > 0 ? commit : undefined;
 }
 
-function summarise(results: StoryResult[]): CheckSummary | undefined {
-  if (results.length === 0) return undefined;
-  return {
-    name: "stories",
-    kind: "stories",
-    status: "passed",
-    durationMs: results.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    errors: [],
-    errorCount: 0,
-    counts: { passed: results.length, failed: 0, skipped: 0 },
-    notes: [],
-  };
+/** Where a run only verifies, the stories that it found broken must stay in sight. */
+function summarise({ charter, summaries }: RunState, results: StoryResult[]): CheckSummary | undefined {
+  const foundBroken =
+    charter.verifies && summaries.some(({ kind, status }) => kind === "stories" && status === "failed");
+  return results.length === 0 || foundBroken ? undefined : summarizeStories(results, []);
 }

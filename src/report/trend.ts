@@ -1,0 +1,35 @@
+// Each verdict leaves a few figures beside its journal, so that a trend costs no more than reading those.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { listRuns, runDir } from "../store/runs.ts";
+import type { Evidence } from "./evidence.ts";
+
+export type TrendPoint = Pick<Evidence, "run" | "status" | "startedAt" | "labels" | "passRate" | "costUsd">;
+
+const POINTS = 10;
+
+export function trendPath(root: string, run: string): string {
+  return join(runDir(root, run), "reports", "trend.json");
+}
+
+export function trendPoint({ run, status, startedAt, labels, passRate, costUsd }: TrendPoint): TrendPoint {
+  return { run, status, startedAt, labels, passRate, costUsd };
+}
+
+/** It ends with this run. */
+export function trendOf(root: string, evidence: Evidence): TrendPoint[] {
+  const earlier = listRuns(root)
+    .flatMap((run) => readPoint(trendPath(root, run)) ?? [])
+    .filter(({ startedAt }) => startedAt < evidence.startedAt)
+    .sort((a, b) => a.startedAt - b.startedAt);
+  return [...earlier, trendPoint(evidence)].slice(-POINTS);
+}
+
+/** A run with no verdict has none. */
+function readPoint(path: string): TrendPoint | undefined {
+  try {
+    return trendPoint(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
