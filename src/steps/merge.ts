@@ -1,5 +1,5 @@
 import { paragraphs } from "../agents/prompt-parts.ts";
-import type { EventOf, Submission } from "../core/events.ts";
+import type { EventOf, Happening, Submission } from "../core/events.ts";
 import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
@@ -10,6 +10,7 @@ import { queueRef } from "./ref-names.ts";
 export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
   const { repo, state } = context;
   const merged: Omit<EventOf<"queue.merged">, "at"> = { type: "queue.merged", onto, entries: [], conflicts: [] };
+  const returned: Happening[] = [];
   let head = onto;
   for (const id of tasks) {
     const task = state.tasks.get(id) as TaskState;
@@ -32,7 +33,8 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
       } catch (error) {
         if (!(error instanceof SetupError)) throw error;
         const report = `Your dependencies cannot be installed beside those that others added. ${error.message}`;
-        return [merged, { type: "task.returned", task: id, report, fingerprint: "lockfile" }];
+        returned.push({ type: "task.returned", task: id, report, fingerprint: "lockfile" });
+        continue;
       }
       changes = await repo.changes(head, commit);
     }
@@ -41,7 +43,7 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
     head = commit;
   }
   if (head !== onto) await repo.setRef(queueRef(state), head);
-  return [merged];
+  return [merged, ...returned];
 };
 
 /** Only the engine marks progress, so an agent's edits to the source are left out. */

@@ -2,6 +2,7 @@
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { branchOf } from "../core/state.ts";
+import type { Repo } from "../workspace/git/repo.ts";
 import { describeChange } from "./change.ts";
 import type { RunContext } from "./context.ts";
 import { branchRef, queueRef } from "./ref-names.ts";
@@ -24,6 +25,13 @@ export async function moveBranch(context: RunContext, commit: string): Promise<H
     );
   }
   return (await repo.setRef(branchRef(run), commit, at)) ? undefined : moveBranch(context, commit);
+}
+
+/** The person has reset, amended or rebased away the run's first commit, which a merge would bring back. */
+export async function dropsBase(repo: Repo, base: string, theirs: string, ours: string): Promise<boolean> {
+  if ((await repo.isAncestor(base, theirs)) || !(await repo.isAncestor(base, ours))) return false;
+  const mergedByHand = (await repo.isAncestor(theirs, ours)) && !(await repo.isAncestor(theirs, base));
+  return !mergedByHand && (await repo.listFiles(base)).length > 0;
 }
 
 async function readBranch(context: RunContext): Promise<{ at: string; moved?: Happening }> {

@@ -1,7 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../core/errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import { type Event, JOURNAL_VERSION } from "../core/events.ts";
+import { fold } from "../core/fold.ts";
+import type { RunState } from "../core/state.ts";
 
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 1 << 20;
@@ -30,29 +32,41 @@ export class JournalReader {
     try {
       let size = CHUNK_BYTES;
       for (;;) {
-        const left = fstatSync(fd).size - this.offset;
-        const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(size, left)));
+        const end = fstatSync(fd).size;
+        const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(size, end - this.offset)));
         const bytes = buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, this.offset));
-        const whole = bytes.lastIndexOf(NEWLINE) + 1;
-        if (whole === 0 && size >= left) return;
-        size = whole === 0 ? size * 4 : CHUNK_BYTES;
-        if (whole === 0) continue;
-        for (const line of bytes.toString("utf8", 0, whole - 1).split("\n")) yield this.#parse(line);
-        this.offset += whole;
+        if (!bytes.includes(NEWLINE) && size >= end - this.offset) return;
+        size = bytes.includes(NEWLINE) ? CHUNK_BYTES : size * 4;
+        for (let from = 0, to = bytes.indexOf(NEWLINE); to >= 0; from = to + 1, to = bytes.indexOf(NEWLINE, from)) {
+          const next = this.offset + to + 1 - from;
+          const event = parse(bytes.toString("utf8", from, to));
+          // An editor may have put a newline after a torn line.
+          if (event === undefined && next === end) return;
+          this.offset = next;
+          yield this.#checked(event);
+        }
       }
     } finally {
       closeSync(fd);
     }
   }
 
-  #parse(line: string): Event {
-    this.#line += 1;
-    let event: Event | undefined;
+  /** The state after every whole event. Call it in place of the first `read`. */
+  fold(): RunState {
     try {
-      event = JSON.parse(line);
-    } catch {}
+      return fold(this.read());
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      if (this.#line > 0) throw this.#damaged(`line ${this.#line} makes no sense (${messageOf(error)})`);
+      if ((error as NodeJS.ErrnoException).code) throw new UsageError(`A journal cannot be read: ${messageOf(error)}`);
+      throw this.#damaged("it holds no whole event, though the run had begun");
+    }
+  }
+
+  #checked(event: Event | undefined): Event {
+    this.#line += 1;
     if (typeof event?.type !== "string" || (this.#line === 1) !== (event.type === "run.started")) {
-      throw damaged(this.#path, `line ${this.#line} is not an event`);
+      throw this.#damaged(`line ${this.#line} is not an event`);
     }
     if (event.type === "run.started" && event.version > JOURNAL_VERSION) {
       throw new UsageError(
@@ -62,11 +76,20 @@ export class JournalReader {
     }
     return event;
   }
+
+  #damaged(how: string): UsageError {
+    return new UsageError(
+      `${this.#path} is damaged: ${how}.`,
+      "It has not been touched, and the work that landed is on the run's branch. " +
+        "Mend the file, move its folder away, or start another run with --new.",
+    );
+  }
 }
 
-export function damaged(path: string, how: string): UsageError {
-  return new UsageError(
-    `${path} is damaged: ${how}.`,
-    "It has not been touched, and the work that landed is on the run's branch. Mend the file, or start another run with --new.",
-  );
+function parse(line: string): Event | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
 }

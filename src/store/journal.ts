@@ -1,8 +1,17 @@
-import { closeSync, fdatasync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fdatasync,
+  fdatasyncSync,
+  ftruncateSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event, EventOf, Happening } from "../core/events.ts";
-import { advance, fold } from "../core/fold.ts";
+import { advance } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
 import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
 import { holderOf, type Lock, tryLockFile } from "./lock.ts";
@@ -26,12 +35,13 @@ export class Journal {
   readonly #fd: number;
   readonly #listeners = new Set<Listener>();
   #length: number;
+  #failure: UsageError | undefined;
   #syncing: Promise<void> | undefined;
 
   private constructor(dir: string, lock: Lock) {
     const reader = new JournalReader(dir);
     this.dir = dir;
-    this.state = fold(reader.read());
+    this.state = reader.fold();
     this.#lock = lock;
     this.#length = reader.offset;
     this.#fd = openSync(journalPath(dir), "a");
@@ -43,7 +53,7 @@ export class Journal {
     const lock = await tryLockFile(lockPath(dir));
     if (!lock) throw new RunBusyError(dir);
     try {
-      if (first) await (await import("write-file-atomic")).default(journalPath(dir), lines(first));
+      if (first) begin(dir, first);
       return new Journal(dir, lock);
     } catch (error) {
       lock.release();
@@ -76,15 +86,15 @@ export class Journal {
   }
 
   #write(text: string): void {
+    // A shorter event might still fit, and would leave a gap before it.
+    if (this.#failure) throw this.#failure;
     try {
       writeFileSync(this.#fd, text);
     } catch (error) {
       // Half a line must not end up in the middle of the file.
       ftruncateSync(this.#fd, this.#length);
-      throw new UsageError(
-        `The journal in ${this.dir} cannot be written: ${messageOf(error)}.`,
-        "All that came before is kept. Free some space, then run `slipway resume`.",
-      );
+      this.#failure = unwritable(this.dir, error);
+      throw this.#failure;
     }
     this.#length += Buffer.byteLength(text);
     // A write survives a kill at once. Only a power cut needs the disk, and nothing waits for that.
@@ -92,6 +102,25 @@ export class Journal {
       this.#syncing = undefined;
     });
   }
+}
+
+/** All of them or none: a run with no work in it would pass for a finished one. */
+function begin(dir: string, events: Event[]): void {
+  const draft = `${journalPath(dir)}.new`;
+  try {
+    writeFileSync(draft, lines(events), { flush: true });
+    renameSync(draft, journalPath(dir));
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw unwritable(dir, error);
+  }
+}
+
+function unwritable(dir: string, error: unknown): UsageError {
+  return new UsageError(
+    `The journal in ${dir} cannot be written: ${messageOf(error)}.`,
+    "All that came before is kept. Free some space, then run the same command again.",
+  );
 }
 
 function lines(events: Event[]): string {

@@ -37,11 +37,15 @@ export async function lockFile(path: string): Promise<Lock> {
 
 /** The process that last took the lock. */
 export function holderOf(path: string): string {
-  return readFileSync(path, "utf8").trim();
+  return readFileSync(path, "utf8").trim() || "unknown";
 }
 
 function hold(fd: number): Lock {
-  ftruncateSync(fd);
-  writeSync(fd, `${process.pid}\n`);
+  try {
+    ftruncateSync(fd);
+    writeSync(fd, `${process.pid}\n`);
+  } catch {
+    // The number is only for messages. A full disk must not stand in the way of the lock.
+  }
   return { release: () => closeSync(fd) };
 }

@@ -2,10 +2,9 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../core/errors.ts";
-import { fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
-import { damaged, JournalReader, journalPath, lockPath } from "./journal-reader.ts";
+import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
 import { isLocked } from "./lock.ts";
 
 /** The top of the repository that holds `dir`, or `dir` itself when there is none. */
@@ -52,14 +51,7 @@ export function neverBegan(dir: string): boolean {
 }
 
 export function readRun(root: string, run: string): RunState {
-  const dir = runDir(root, run);
-  const reader = new JournalReader(dir);
-  try {
-    return fold(reader.read());
-  } catch (error) {
-    if (error instanceof UsageError || reader.offset > 0) throw error;
-    throw damaged(journalPath(dir), "it holds no whole event, though the run had begun");
-  }
+  return new JournalReader(runDir(root, run)).fold();
 }
 
 /** Whether a process is at work on the run now. */
@@ -83,21 +75,25 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
   throw new UsageError(`There is no open run in ${root}.`, 'Start one with `slipway build "what you want"`.');
 }
 
-/** The latest run with this source, open or not. */
-export function lastRunOf(root: string, key: string, likelyName: string): RunState | undefined {
+/** The latest run with this source, open or not. One that cannot be read is an error, unless it has been left behind. */
+export function lastRunOf(root: string, key: string, likelyName: string, startsAnew = false): RunState | undefined {
   const matches = listRuns(root).filter((run) => {
     try {
       const [first] = new JournalReader(runDir(root, run)).read();
       if (first?.type === "run.started") return first.charter.source.key === key;
     } catch {}
     // Its first line is lost. If the name fits, reading it will say so.
-    return run === likelyName;
+    return run.replace(/-\d+$/, "") === likelyName || run === likelyName;
   });
   let latest: RunState | undefined;
   for (const run of matches) {
-    const state = readRun(root, run);
-    if (!state.ended) return state;
-    latest ??= state;
+    try {
+      const state = readRun(root, run);
+      if (!state.ended) return state;
+      latest ??= state;
+    } catch (error) {
+      if (!latest && !startsAnew) throw error;
+    }
   }
   return latest;
 }

@@ -26,7 +26,10 @@ export async function close(
     else say(lines.flat().join("\n"));
     return closing.closed ? EXIT.ok : EXIT.failed;
   } catch (error) {
-    if (signal.aborted) return EXIT.interrupted;
-    throw error;
+    if (!signal.aborted) throw error;
+    const reason = "It was interrupted, and the run is not closed.";
+    if (flags.json) printJson({ run, closed: false, reasons: [reason], next: "slipway close" });
+    else say(reason);
+    return EXIT.interrupted;
   }
 }
