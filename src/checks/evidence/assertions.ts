@@ -23,8 +23,7 @@ export function substanceOf(body: string[], isPython: boolean): Substance {
   const endOf = groupEnds(body);
   const substance: Substance = { assertions: [], tautologies: 0, calls: [], literals: [], swallows: false };
   const library = new Set<number>();
-  const reachable = returnsAtOnce(body, isPython) ? 0 : body.length;
-  for (let index = 0; index < reachable; index++) {
+  for (let index = 0; index < body.length; index++) {
     if (!startsAssertion(body, index)) continue;
     const statement = isPython && body[index] === "assert";
     const operands: string[][] = [];
@@ -44,6 +43,7 @@ export function substanceOf(body: string[], isPython: boolean): Substance {
     else substance.assertions.push(text);
     index = end - 1;
   }
+  if (returnsAtOnce(body, isPython)) substance.assertions = [];
   substance.calls = body.filter(
     (token, index) => body[index + 1] === "(" && isName(token) && !library.has(index) && !NOT_A_CALL.test(token),
   );

@@ -4,8 +4,8 @@ import type { ChangedFile, Work } from "./work.ts";
 
 const FORMS = [
   /import\s*\([^)]*\)/,
-  /import\b[\w\s{},*$]*["'].*/,
-  /(?:const|let|var)\b[\w\s{},:$]*=\s*(?:require|await import)\(.*/,
+  /import\b[\w\s{},*$]{0,2000}["'].*/,
+  /(?:const|let|var)\b[\w\s{},:$]{0,2000}=\s*(?:require|await import)\(.*/,
   /(?:from \S+ )?import (?:\([^)]*\)|.*)/,
   /use [^;]*;/,
 ];

@@ -4,13 +4,18 @@
 export const BARE_RETURN = "return;";
 
 const WORD_OR_SIGN = String.raw`[\w$]+|\S`;
-const QUOTED = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+/** An escaped quote never opens a string, which keeps an unclosed one from being scanned again and again. */
+const quoted = (quote: string, never = "") => {
+  const plain = String.raw`[^${quote}\\${never}]*`;
+  return String.raw`(?<!\\)${quote}${plain}(?:\\[^]${plain})*${quote}`;
+};
+const QUOTED = `${quoted('"', "\\n")}|${quoted("'", "\\n")}`;
 const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const REGEX = String.raw`(?<=[(,=:] ?)/(?:\\.|[^/\\\n]){1,300}/`;
 
 const PYTHON = new RegExp(String.raw`(#.*)|"""[^]*?"""|'''[^]*?'''|${QUOTED}|\n|${WORD_OR_SIGN}`, "g");
-const RUST = new RegExp(String.raw`(${SLASH_COMMENT})|"(?:\\[^]|[^"\\])*"|'\\?.'|${WORD_OR_SIGN}`, "g");
-const OTHER = new RegExp(`(${SLASH_COMMENT})|\`(?:\\\\[^]|[^\`\\\\])*\`|${QUOTED}|${REGEX}|${WORD_OR_SIGN}`, "g");
+const RUST = new RegExp(String.raw`(${SLASH_COMMENT})|${quoted('"')}|'\\?.'|${WORD_OR_SIGN}`, "g");
+const OTHER = new RegExp(`(${SLASH_COMMENT})|${quoted("`")}|${QUOTED}|${REGEX}|${WORD_OR_SIGN}`, "g");
 
 /** Comments, semicolons and trailing commas are dropped, and every string has double quotes. */
 export function tokenize(path: string, text: string): string[] {

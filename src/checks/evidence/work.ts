@@ -25,13 +25,15 @@ export interface Work {
   newCases: TestCase[];
 }
 
+/** A longer file is generated. The rules that run the checks still cover it. */
+const READABLE_LENGTH = 1_000_000;
+
 export async function readWork(repo: Repo, parent: string, entry: Entry, checks: Check[]): Promise<Work> {
   const changes = await repo.changes(parent, entry.commit);
   const paths = changes.filter(({ path, lines }) => lines > 0 && !isNodeLockPath(path)).map(({ path }) => path);
-  const [before, after] = await Promise.all([
-    repo.readFiles(parent, [...paths, "package.json"]),
-    repo.readFiles(entry.commit, paths),
-  ]);
+  const read = async (commit: string, wanted: string[]) =>
+    new Map([...(await repo.readFiles(commit, wanted))].filter(([, text]) => text.length <= READABLE_LENGTH));
+  const [before, after] = await Promise.all([read(parent, [...paths, "package.json"]), read(entry.commit, paths)]);
   const files = changes.map((one) => ({ ...one, before: before.get(one.path), after: after.get(one.path) }));
   const settingsFor = (scope: Scope) => {
     // What `npm test` runs is part of the check, as much as its own command.

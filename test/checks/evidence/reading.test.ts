@@ -87,3 +87,9 @@ test("a fingerprint ignores folders, times, hashes and positions, but not values
   );
   expect(of("1 !== 2")).not.toBe(of("1 !== 3"));
 });
+
+test("huge and unclosed strings are read in one pass", () => {
+  for (const text of [`"${"x".repeat(1e6)}"`, `\`${"\\n".repeat(5e5)}`, `'${"\\'".repeat(1e5)}`]) {
+    expect(readCases("a.test.js", `${text}\ntest("a", () => f());`)).toMatchObject([{ title: "a" }]);
+  }
+});
