@@ -3,8 +3,8 @@ import type { Verification } from "../core/events.ts";
 import type { Story } from "../core/evidence.ts";
 import { labelOf, proofOf } from "../core/gate.ts";
 import type { Criterion } from "../core/work.ts";
-import { runsOf } from "../engine/open-run.ts";
 import { isStoryOf } from "../steps/qa-stories.ts";
+import { readableRuns } from "../store/runs.ts";
 
 type Known = Verification["known"][number];
 
@@ -26,7 +26,7 @@ export function knownProofs(
     if (entry && isStoryOf(story, entry.criterion, backlog.path)) entry.known.stories.push(id);
     else entries.set(id, { criterion: { id, text: title }, known: { criterion: id, stories: [id] } });
   }
-  for (const run of runsOf(root)) {
+  for (const run of readableRuns(root)) {
     for (const [id, earlier] of run.criteria) {
       const { criterion, known } = entries.get(id) ?? {};
       if (!known || criterion?.text !== earlier.criterion.text || labelOf(earlier) !== "proved") continue;
