@@ -3,8 +3,8 @@ import type { Verification } from "../core/events.ts";
 import type { Story } from "../core/evidence.ts";
 import { labelOf, proofOf } from "../core/gate.ts";
 import type { Criterion } from "../core/work.ts";
+import { readableRuns } from "../engine/past-runs.ts";
 import { isStoryOf } from "../steps/qa-stories.ts";
-import { readableRuns } from "../store/runs.ts";
 
 type Known = Verification["known"][number];
 
