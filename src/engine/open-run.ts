@@ -1,33 +1,26 @@
 // Finds the open run that a `build` means, or begins one.
-import { existsSync, mkdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { loadGuidance } from "../agents/guidance.ts";
-import { loadRoles } from "../agents/roles.ts";
-import { projectKind } from "../checks/app/detect.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
-import { type Charter, type Choices, type Happening, JOURNAL_VERSION } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
-import { freshId, slug } from "../core/text.ts";
-import type { Size } from "../core/work.ts";
+import { slug } from "../core/text.ts";
 import { branchRef } from "../steps/ref-names.ts";
 import { Journal } from "../store/journal.ts";
 import { lockFile } from "../store/lock.ts";
-import { lastRunOf, listRuns, neverBegan, prepareRunsDir, readRun, runDir, runsDir } from "../store/runs.ts";
+import { isLive, lastRunOf, prepareRunsDir, runDir, runsDir } from "../store/runs.ts";
 import type { Repo } from "../workspace/git/repo.ts";
-import {
-  type Arrival,
-  fileArrival,
-  keyOfFile,
-  readSourceFile,
-  requestArrival,
-  type SourceFile,
-  titleOfFile,
-  usualFile,
-} from "./arrival.ts";
+import { fileArrival, requestArrival } from "./arrival.ts";
+import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
+import { ONLY_PROSE } from "./file-work.ts";
 import { addSpec, sourceChanges } from "./growth.ts";
-import { holdsCode, startingPoint } from "./project.ts";
+import { readableRuns } from "./past-runs.ts";
+import { startingPoint } from "./project.ts";
+import { readSourceFile, type SourceFile, specOf, usualFile } from "./source-file.ts";
 
-export interface BuildInput {
+export type { OpenedRun };
+
+export interface BuildInput extends RunOptions {
+  /** Beside a file, it is context for the file's work. */
   request?: string;
   /** A spec, plan or backlog file, or a template's name. */
   spec?: string;
@@ -39,131 +32,104 @@ export interface BuildInput {
   features?: number;
   /** Begin another run, even if one with this source is open. */
   new?: boolean;
-  size?: Size;
-  /** Run every role, whatever the size. */
-  full?: boolean;
-  /** A folder of role files that win over the project's. */
-  agentsDir?: string;
 }
 
-export interface OpenedRun {
-  journal: Journal;
-  /** To record as the sitting starts. */
-  news: Happening[];
-  choices: Choices;
+/** What a `build` names. With nothing named, it means the open run. */
+interface Named {
+  file?: SourceFile;
+  further?: SourceFile;
+  request?: string;
 }
 
 export async function openRun(repo: Repo, input: BuildInput): Promise<OpenedRun> {
   const { root } = repo;
-  const usual = input.request === undefined && input.newSpec === undefined ? usualFile(root) : undefined;
-  const [file, further] = await Promise.all(
-    [input.spec ?? usual, input.newSpec].map((spec) => (spec === undefined ? undefined : readSourceFile(root, spec))),
-  );
-  const request = !file && input.request !== undefined ? requestArrival(input.request) : undefined;
+  const named = await readNamed(root, input);
   prepareRunsDir(root);
   // Two copies that start together must find one run, not make two.
   const lock = await lockFile(join(runsDir(root), ".lock"));
   try {
-    const known = file ? { key: keyOfFile(file), title: titleOfFile(file) } : request?.source;
-    const last = known
-      ? lastRunOf(root, known.key, slug(known.title, "run"), input.new)
-      : latestOpen(root, further !== undefined);
-    if (last && !last.ended && !input.new) return await reopen(repo, last, input, file, further);
-
-    const start = await startingPoint(repo);
-    const first = file ?? further;
-    const grow = !file || input.forceSpec === true || !isProjectsSpec(file, last);
-    const arrival =
-      request ?? (first && (await fileArrival(repo, start.base, first, { features: input.features, grow })));
-    if (!arrival)
-      throw new UsageError(
-        "There is nothing to build from.",
-        'Give a request, as in `slipway build "Add a health check"`, or a file with --spec.',
-      );
-    if (first && input.request) arrival.work.context = `${input.request}\n\n${arrival.work.context}`.trim();
-    if (file && last && !grow && !last.source.taken.includes(file.hash))
-      arrival.notes.push(`${file.name} has changed since the last run.`);
-    const opened = await begin(repo, start, arrival, input);
-    if (further && further !== first) opened.news.push(...addSpec(opened.journal.state, further, input.features));
-    return opened;
+    const run = input.new ? undefined : findOpen(root, named);
+    if (run && !(await forgetIfHollow(repo, run))) return await reopen(repo, run, named, input);
+    return await begin(repo, named, input);
   } finally {
     lock.release();
   }
 }
 
-async function reopen(
-  repo: Repo,
-  run: RunState,
-  input: BuildInput,
-  file?: SourceFile,
-  further?: SourceFile,
-): Promise<OpenedRun> {
+/** Throws when there is nothing to build from. It changes nothing, and `root` need not exist. */
+export async function readNamed(root: string, { request, spec, newSpec, features }: BuildInput): Promise<Named> {
+  const read = (name?: string) => (name === undefined ? undefined : readSourceFile(root, name));
+  const [file, further] = await Promise.all([read(spec), read(newSpec)]);
+  if (file || further) return { file, further };
+  if (request !== undefined && features !== undefined) throw new UsageError(ONLY_PROSE, "Name one with --spec.");
+  if (request !== undefined) return { request };
+  const open = readableRuns(root).filter(({ ended }) => !ended);
+  const ofFile = open.find(buildsFile);
+  const implied = ofFile ? specOf(root, ofFile.source) : usualFile(root);
+  if (implied === undefined && open.length === 0) throw nothingToBuild();
+  return { file: await read(implied) };
+}
+
+function findOpen(root: string, { file, further, request }: Named): RunState | undefined {
+  const known = request === undefined ? file : requestArrival(request).source;
+  if (!known) return readableRuns(root).find((run) => !run.ended && (!further || buildsFile(run)));
+  const last = lastRunOf(root, known.key, slug(known.title, "run"));
+  return last?.ended ? undefined : last;
+}
+
+/** A run that found nothing to do holds nothing, and must not tie the next one to an old HEAD and an old file. */
+async function forgetIfHollow(repo: Repo, state: RunState): Promise<boolean> {
+  const { run, base } = state.charter;
+  const isHollow = state.status === "approved" && !state.baseline && state.spend.usd === 0;
+  if (!isHollow || ((await repo.resolve(branchRef(run))) ?? base) !== base || (await isLive(repo.root, run)))
+    return false;
+  await repo.deleteRefs(branchRef(run));
+  rmSync(runDir(repo.root, run), { recursive: true, force: true });
+  return true;
+}
+
+async function reopen(repo: Repo, run: RunState, { file, further }: Named, input: BuildInput): Promise<OpenedRun> {
   const journal = await Journal.open(runDir(repo.root, run.charter.run));
   try {
-    const { features } = input;
-    const changes = file
-      ? await sourceChanges(repo, journal.state, file, { force: input.forceSpec === true, features })
-      : [];
-    return { journal, news: [...changes, ...(further ? addSpec(journal.state, further, features) : [])], choices: {} };
+    const { state } = journal;
+    const closed = file || further ? closedRuns(repo.root) : [];
+    const own = { closed, force: input.forceSpec === true, features: further ? undefined : input.features };
+    const changes = file ? await sourceChanges(repo, state, file, own) : [];
+    const added = further ? addSpec(state, further, { closed, features: input.features }, changes) : [];
+    return { journal, news: [...changes, ...added], choices: {} };
   } catch (error) {
     await journal.close();
     throw error;
   }
 }
 
-async function begin(
-  repo: Repo,
-  { base, target, notes }: Awaited<ReturnType<typeof startingPoint>>,
-  { source, work, choices, notes: sourceNotes }: Arrival,
-  { size, full, agentsDir }: BuildInput,
-): Promise<OpenedRun> {
-  const { root } = repo;
-  const warnings: string[] = [];
-  const [files, branches] = await Promise.all([repo.listFiles(base), repo.listRefs("refs/heads/slipway")]);
-  if (branches.includes("refs/heads/slipway")) {
-    throw new UsageError(
-      "A branch named slipway is in the way of the run branch, slipway/<run>.",
-      "Rename it with `git branch -m slipway NAME`.",
-    );
-  }
-  const isTaken = (name: string): boolean =>
-    branches.includes(branchRef(name)) || (existsSync(runDir(root, name)) && !neverBegan(runDir(root, name)));
-  const run = freshId(slug(source.title, "run"), { has: isTaken });
-  const asked = [
-    work.request,
-    work.context,
-    ...[...work.sections, ...work.criteria].slice(0, 200).map(({ text }) => text),
-  ];
-  const charter: Charter = {
-    run,
-    source,
-    base,
-    target,
-    fresh: !holdsCode(files),
-    projectKind: await projectKind({ files, read: (path) => repo.readFile(base, path) }, asked.join("\n")),
-    roles: loadRoles(root, { agentsDir, warn: (text) => warnings.push(text) }),
-    guidance: loadGuidance(root),
-    size,
-    full,
-  };
-  mkdirSync(runDir(root, run), { recursive: true });
-  const at = Date.now();
-  const journal = await Journal.open(runDir(root, run), [
-    { type: "run.started", version: JOURNAL_VERSION, charter, at },
-    { type: "work.added", work, at },
-  ]);
-  return { journal, choices, news: [...notes, ...sourceNotes, ...warnings].map((text) => ({ type: "note", text })) };
+async function begin(repo: Repo, { file, further, request }: Named, input: BuildInput): Promise<OpenedRun> {
+  const first = file ?? further;
+  const start = await startingPoint(repo, [file?.name, further?.name]);
+  if (request !== undefined) return beginRun(repo, start, requestArrival(request), input);
+  if (!first) throw nothingToBuild();
+  const { features, forceSpec = false } = input;
+  const closed = closedRuns(repo.root);
+  const second = file && further;
+  const options = { closed, grow: !file || forceSpec, features: second ? undefined : features };
+  const arrival = await fileArrival(repo, start.base, first, options);
+  if (input.request) arrival.work.context = `${input.request}\n\n${arrival.work.context}`.trim();
+  const opened = await beginRun(repo, start, arrival, input);
+  if (second) opened.news.push(...addSpec(opened.journal.state, second, { closed, features }));
+  return opened;
 }
 
-/** Whether the project's feature list was made from this spec, so that it holds the spec's features already. */
-function isProjectsSpec(file: SourceFile, last: RunState | undefined): boolean {
-  return last?.ended === "closed" || file.isTemplate || basename(file.path) === "app_spec.txt";
+function buildsFile({ source }: RunState): boolean {
+  return /^(file|template):/.test(source.key);
 }
 
-function latestOpen(root: string, withBacklog: boolean): RunState | undefined {
-  for (const run of listRuns(root)) {
-    const state = readRun(root, run);
-    if (!state.ended && (!withBacklog || state.source.backlog)) return state;
-  }
-  return undefined;
+function closedRuns(root: string): RunState[] {
+  return readableRuns(root).filter(({ ended }) => ended === "closed");
+}
+
+function nothingToBuild(): UsageError {
+  return new UsageError(
+    "There is nothing to build from.",
+    'Give a request, as in `slipway build "Add a health check"`, or a file with --spec.',
+  );
 }

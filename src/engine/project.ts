@@ -10,7 +10,7 @@ import { runGit } from "../workspace/git/run.ts";
 
 /** Hidden files, notes and backlogs: a folder that holds only these is a new project. */
 const NOT_CODE =
-  /^(\.[^/]*(\/.*)?|(docs|specs|prompts)\/.*|LICEN[CS]E.*|autopilot\.toml|(feature_list|prd|tasks)\.json|[^/]*\.(md|txt|xml|pdf))$/i;
+  /^(\.[^/]*(\/.*)?|(docs|specs|prompts)\/.*|tasks\/(tasks\.json|.*\.(md|txt))?|LICEN[CS]E.*|autopilot\.toml|(feature_list|prd|tasks)\.json|[^/]*\.(md|txt|xml|pdf|png|jpe?g))$/i;
 
 export function holdsCode(paths: string[]): boolean {
   return paths.some((path) => !NOT_CODE.test(path));
@@ -20,11 +20,10 @@ export function holdsCode(paths: string[]): boolean {
 export async function openProject(dir: string): Promise<Repo> {
   const isEmpty = !existsSync(dir) || readdirSync(dir).every((name) => name === ".slipway");
   await mkdir(dir, { recursive: true });
-  // An empty folder is a project of its own, also when it lies inside another repository.
-  if (isEmpty && projectRoot(dir) !== realpathSync(dir)) await runGit(dir, ["init", "-q"]);
-  if (!existsSync(join(projectRoot(dir), ".git"))) {
-    requireNewProject(dir);
-  }
+  const [folder, root] = [realpathSync(dir), projectRoot(dir)];
+  // Inside another repository, an empty folder that was named is a project of its own. The current one is a subfolder.
+  if (isEmpty && root !== folder && folder !== process.cwd()) await runGit(dir, ["init", "-q"]);
+  if (!existsSync(join(root, ".git"))) requireNewProject(dir);
   return openRepo(dir, { create: true });
 }
 
@@ -34,8 +33,17 @@ export function requireNewProject(dir: string): void {
   requireNoCode(names, "git init && ");
 }
 
-export async function startingPoint(repo: Repo): Promise<{ base: string; target?: string; notes: string[] }> {
-  const [{ commit, branch }, dirty] = await Promise.all([repo.head(), repo.dirtyPaths()]);
+export interface StartingPoint {
+  base: string;
+  /** The person's branch. */
+  target?: string;
+  notes: string[];
+}
+
+/** `sources` are read where they lie, so they need no commit. */
+export async function startingPoint(repo: Repo, sources: Array<string | undefined> = []): Promise<StartingPoint> {
+  const [{ commit, branch }, paths] = await Promise.all([repo.head(), repo.dirtyPaths()]);
+  const dirty = paths.filter((path) => !sources.includes(path));
   if (!commit) requireNoCode(dirty, "");
   const without = `The run starts from HEAD, without your ${count(dirty.length, "uncommitted change")}: ${some(dirty)}.`;
   return {

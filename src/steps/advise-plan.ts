@@ -3,6 +3,7 @@ import { describeTask, paragraphs, section } from "../agents/prompt-parts.ts";
 import { draftOf } from "../core/draft.ts";
 import { listFindings } from "../core/intake.ts";
 import type { RunState } from "../core/state.ts";
+import type { Task } from "../core/work.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeCriteria, describeWork } from "./intake-prompts.ts";
 import { consult } from "./session.ts";
@@ -46,10 +47,13 @@ export const judge: Performer<"judge"> = async (step, context) => {
 function describeDraft(state: RunState): string {
   const intake = activeIntake(state);
   const { criteria, tasks } = draftOf(state, intake);
-  const isNew = ({ id }: { id: string }): boolean => !state.byStatus.landed.has(id);
+  const isNew = ({ id, imported }: Task): boolean => !imported && !state.byStatus.landed.has(id);
+  const built = tasks.filter((task) => !isNew(task)).map(({ id }) => id);
   return paragraphs(
+    state.charter.fresh && state.tasks.size === 0 && "This is a new project.",
     describeWork(intake),
     describeCriteria(criteria.filter(({ id, imported }) => !imported && !state.criteria.get(id)?.report)),
-    section("The plan", tasks.filter(isNew).map(describeTask)),
+    section("Tasks that are built already", built.join(", "), 10_000),
+    section("The plan", tasks.filter(isNew).map(describeTask), 120_000),
   );
 }

@@ -20,7 +20,7 @@ export function withProgress(
   return whole && markSource(whole, backlog.path, marksOf(state, landings));
 }
 
-function marksOf(state: RunState, landings: number): Marks {
+export function marksOf(state: RunState, landings: number = state.history.length): Marks {
   const isIn = (id: string): boolean => (state.tasks.get(id)?.landing ?? 0) < landings;
   const reported = criteriaInForce(state).filter(({ report, tasks }) => report && tasks.every(isIn));
   const criteria = reported.map((criterion) => ({

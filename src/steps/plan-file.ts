@@ -3,10 +3,10 @@ import { copyFileSync, existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { draftOf } from "../core/draft.ts";
-import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { renderFeatureList } from "../sources/feature-list-writer.ts";
 import { parsePlan, renderPlan } from "../sources/plan-file.ts";
+import { refuseErrors } from "../sources/problems.ts";
 import { hashOf } from "../store/hash.ts";
 import { readTextFile } from "../store/read-file.ts";
 import type { Performer, RunContext } from "./context.ts";
@@ -57,12 +57,7 @@ export function planEdits(
   const hash = hashOf(text);
   if (hash === state.planHash) return [];
   const edited = parsePlan(text);
-  const errors = edited.problems.filter(({ severity }) => severity === "error");
-  if (errors.length > 0) {
-    const name = relative(repo.root, path);
-    const lines = errors.slice(0, 20).map(({ line, message }) => `${name}${line ? `:${line}` : ""}: ${message}`);
-    throw new UsageError(lines.join("\n"), "Mend the plan, then run `slipway resume`.");
-  }
+  refuseErrors(relative(repo.root, path), edited.problems, "Mend the plan, then run `slipway resume`.");
   return [{ type: "plan.edited", plan: edited.plan, approved: approved || edited.approved === true, hash }];
 }
 

@@ -1,6 +1,8 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import type { BuildInput } from "../../engine/open-run.ts";
+import { type BuildInput, readNamed } from "../../engine/open-run.ts";
+import { projectRoot } from "../../store/runs.ts";
 import { sit } from "../sit.ts";
 import type { SittingFlags } from "../surface/flags.ts";
 
@@ -10,27 +12,29 @@ interface BuildFlags extends SittingFlags, Omit<BuildInput, "request"> {
 }
 
 export async function build(argument: string | undefined, flags: BuildFlags): Promise<number> {
-  if (flags.spec && flags.context)
-    throw new UsageError("--spec and --context both name the source.", "Give one of them.");
-  const path =
-    argument !== undefined && /^[^\s\0]{1,255}$/.test(argument)
-      ? statSync(argument, { throwIfNoEntry: false })
-      : undefined;
-  // `build .` names the project, and `build spec.md` the source. A bare word such as `docs` stays a request.
-  const isFolder = path?.isDirectory() === true && /^\.|\//.test(argument as string);
-  const isFile =
-    path?.isFile() === true && /\.(md|txt|json|xml)$/i.test(argument as string) && !flags.spec && !flags.context;
-  const request = isFolder || isFile ? undefined : argument;
-  const spec = isFile ? argument : (flags.spec ?? flags.context);
-  const iterations = request !== undefined && !spec ? "maxRounds" : "maxSessions";
-  const projectDir = flags.projectDir ?? (isFolder ? argument : undefined);
-  const { newSpec, forceSpec, features, size, full, agentsDir } = flags;
+  const { request, folder, file } = meaningOf(argument);
+  const [spec, ...more] = [file, flags.spec, flags.context].filter((name) => name !== undefined);
+  if (more.length > 0)
+    throw new UsageError(`Both ${spec} and ${more[0]} name the source.`, "Add a further one with --new-spec.");
+  const { newSpec, forceSpec, features, size, full, agentsDir, projectDir = folder } = flags;
+  const input: BuildInput = { request, spec, newSpec, forceSpec, features, new: flags.new, size, full, agentsDir };
+
+  // A mistyped name must not leave a new folder and repository behind.
+  const dir = resolve(projectDir ?? ".");
+  if (!existsSync(dir) || !existsSync(join(projectRoot(dir), ".git"))) await readNamed(dir, input);
+  const iterations = request !== undefined && !spec && !newSpec ? "maxRounds" : "maxSessions";
   return sit(
     { ...flags, projectDir, [iterations]: flags[iterations] ?? flags.maxIterations },
-    (orchestrator, options) =>
-      orchestrator.build(
-        { request, spec, newSpec, forceSpec, features, new: flags.new, size, full, agentsDir },
-        options,
-      ),
+    (orchestrator, options) => orchestrator.build(input, options),
   );
+}
+
+/** `build .` names the project, and `build spec.md` the source, even a missing one. A bare `docs` is a request. */
+function meaningOf(argument?: string): { request?: string; folder?: string; file?: string } {
+  if (argument === undefined) return {};
+  const found = existsSync(argument) ? statSync(argument) : undefined;
+  const isOneWord = !/\s/.test(argument);
+  if (/\.(md|txt|json|xml)$/i.test(argument) && (found ? found.isFile() : isOneWord)) return { file: argument };
+  const isFolder = found ? found.isDirectory() && /^\.|\//.test(argument) : isOneWord && /^\.\.?\//.test(argument);
+  return isFolder ? { folder: argument } : { request: argument };
 }

@@ -2,13 +2,22 @@ import { firstError } from "../../sources/inspect.ts";
 import { readSource } from "../../sources/read.ts";
 import type { Backlog } from "../../sources/types.ts";
 import { printJson, say } from "../output.ts";
+import type { CommonFlags } from "../surface/flags.ts";
 
-/** Says whether a file can be built from. It needs no repository and calls no model. */
-export async function validate(file: string, options: { json?: boolean }): Promise<number> {
+interface ValidateFlags extends CommonFlags {
+  deep?: boolean;
+  envFile?: string;
+}
+
+/** Says whether a file can be built from. It needs no repository, and calls a model only with `--deep`. */
+export async function validate(file: string, options: ValidateFlags): Promise<number> {
   const backlog = await readSource(file);
-  const { format, items, done, problems } = backlog;
+  const { format, items, done } = backlog;
   const usable = !firstError(backlog);
-  if (options.json) printJson({ format, items, done, problems });
+  const deep =
+    options.deep && usable ? await (await import("./validate-deep.ts")).deepProblems(backlog, options) : undefined;
+  const problems = [...backlog.problems, ...(deep?.problems ?? [])];
+  if (options.json) printJson({ format, items, done, problems, costUsd: deep?.costUsd });
   else {
     if (usable || items > 0) say(`${file}: ${format}, ${contents(backlog)}`);
     for (const { severity, message, line } of problems)

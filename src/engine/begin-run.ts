@@ -1,0 +1,78 @@
+// Names a new run, fixes its charter and opens its journal.
+import { existsSync, mkdirSync } from "node:fs";
+import { loadGuidance } from "../agents/guidance.ts";
+import { loadRoles } from "../agents/roles.ts";
+import { projectKind } from "../checks/app/detect.ts";
+import { UsageError } from "../core/errors.ts";
+import { type Charter, type Choices, type Happening, JOURNAL_VERSION, type NewWork } from "../core/events.ts";
+import { freshId, slug } from "../core/text.ts";
+import type { Size } from "../core/work.ts";
+import { branchRef } from "../steps/ref-names.ts";
+import { Journal } from "../store/journal.ts";
+import { neverBegan, runDir } from "../store/runs.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import type { Arrival } from "./arrival.ts";
+import { holdsCode, type StartingPoint } from "./project.ts";
+
+export interface RunOptions {
+  size?: Size;
+  /** Run every role, whatever the size. */
+  full?: boolean;
+  /** A folder of role files that win over the project's. */
+  agentsDir?: string;
+}
+
+export interface OpenedRun {
+  journal: Journal;
+  /** To record as the sitting starts. */
+  news: Happening[];
+  choices: Choices;
+}
+
+export async function beginRun(
+  repo: Repo,
+  { base, target, notes }: StartingPoint,
+  { source, work, choices, notes: sourceNotes }: Arrival,
+  { size, full, agentsDir }: RunOptions,
+): Promise<OpenedRun> {
+  const { root } = repo;
+  const warnings: string[] = [];
+  const [files, run] = await Promise.all([repo.listFiles(base), freeName(repo, source.title)]);
+  const charter: Charter = {
+    run,
+    source,
+    base,
+    target,
+    fresh: !holdsCode(files),
+    projectKind: await projectKind({ files, read: (path) => repo.readFile(base, path) }, textOf(work)),
+    roles: loadRoles(root, { agentsDir, warn: (text) => warnings.push(text) }),
+    guidance: loadGuidance(root),
+    size,
+    full,
+  };
+  mkdirSync(runDir(root, run), { recursive: true });
+  const at = Date.now();
+  const journal = await Journal.open(runDir(root, run), [
+    { type: "run.started", version: JOURNAL_VERSION, charter, at },
+    { type: "work.added", work, at },
+  ]);
+  return { journal, choices, news: [...notes, ...sourceNotes, ...warnings].map((text) => ({ type: "note", text })) };
+}
+
+async function freeName(repo: Repo, title: string): Promise<string> {
+  const branches = await repo.listRefs("refs/heads/slipway");
+  if (branches.includes("refs/heads/slipway")) {
+    throw new UsageError(
+      "A branch named slipway is in the way of the run branch, slipway/<run>.",
+      "Rename it with `git branch -m slipway NAME`.",
+    );
+  }
+  const has = (name: string): boolean =>
+    branches.includes(branchRef(name)) || (existsSync(runDir(repo.root, name)) && !neverBegan(runDir(repo.root, name)));
+  return freshId(slug(title, "run"), { has });
+}
+
+function textOf({ request, context, sections, criteria }: NewWork): string {
+  const steps = criteria.slice(0, 200).flatMap(({ steps = [] }) => steps);
+  return [request, context, ...[...sections, ...criteria].slice(0, 200).map(({ text }) => text), ...steps].join("\n");
+}
