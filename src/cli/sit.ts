@@ -11,7 +11,7 @@ import { EXIT } from "./exit.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, tell } from "./output.ts";
 import { Progress } from "./progress.ts";
-import { describeRun } from "./summary.ts";
+import { printRun } from "./summary.ts";
 import type { CommonFlags, SittingFlags } from "./surface/flags.ts";
 
 export async function sit(
@@ -44,18 +44,18 @@ export async function sit(
     timeoutMinutes,
   });
 
-  const report = (text: string, fields?: object): void => {
-    (flags.json ? tell : say)(`\n${text}`);
-    if (flags.json) printJson({ ...summaryOf(state), ...more, ...fields });
-  };
+  const report = flags.json ? tell : say;
+  report("");
   if (state.status === "running" && !signal.aborted) {
     const { run } = state.charter;
     const { pid, log } = await resumeInBackground(run, flags);
     const next = `Next: slipway logs -f ${run}, or slipway stop ${run}`;
-    report(`Run ${run} goes on in the background, in process ${pid}.\nLog: ${log}\n${next}`, { pid, log });
+    report(`Run ${run} goes on in the background, in process ${pid}.\nLog: ${log}\n${next}`);
+    if (flags.json) printJson({ ...summaryOf(state), ...more, pid, log });
     return EXIT.ok;
   }
-  report(describeRun(state));
+  printRun(state, flags.json ? process.stderr : process.stdout);
+  if (flags.json) printJson({ ...summaryOf(state), ...more });
   if (state.status === "running") return EXIT.interrupted;
   if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;
   return state.status === "approved" ? EXIT.ok : EXIT.failed;

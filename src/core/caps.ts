@@ -31,18 +31,23 @@ export function capOn(state: RunState, step: Step): Obstacle | undefined {
     return { reason: `${reason} Give it a price, or raise unpriced_tokens, in config.`, next: "slipway resume" };
   }
   const task = state.tasks.get(taskOf(step) ?? "");
-  const roleCap = state.charter.roles[role]?.maxBudgetUsd ?? limits.roleBudgetUsd;
+  const roleCap = state.charter.roles[role]?.maxBudgetUsd;
+  // A cap from the plan or from a role's file wins over config, so it has a way on of its own.
+  const liftSprint = state.choices.sprintBudgetUsd === undefined ? "sprint_budget_usd" : `--budget ${limits.budgetUsd}`;
+  const liftRole = roleCap === undefined ? "role_budget_usd" : "--retry";
   return (
-    over("This sprint", spend.sprintUsd, limits.sprintBudgetUsd, "sprint_budget_usd") ??
-    over(`The ${role} role`, spend.byRole.get(role) ?? 0, roleCap, "role_budget_usd") ??
+    over("This sprint", spend.sprintUsd, limits.sprintBudgetUsd, liftSprint) ??
+    over(`The ${role} role`, spend.byRole.get(role) ?? 0, roleCap ?? limits.roleBudgetUsd, liftRole) ??
     (task && over(`Task ${task.task.id}`, task.costUsd, limits.taskBudgetUsd, "task_budget_usd"))
   );
 }
 
-function over(who: string, spent: number, cap: number | undefined, setting: string): Obstacle | undefined {
+/** `lift` is the setting, or the flags of `resume`, that lets the run go on. */
+function over(who: string, spent: number, cap: number | undefined, lift: string): Obstacle | undefined {
   if (cap === undefined || spent < cap) return undefined;
-  const reason = `${who} has spent ${dollars(spent)}, and its cap is ${dollars(cap)}. Raise ${setting} in config.`;
-  return { reason, next: "slipway resume" };
+  const reason = `${who} has spent ${dollars(spent)}, and its cap is ${dollars(cap)}.`;
+  if (lift.startsWith("--")) return { reason, next: `slipway resume ${lift}` };
+  return { reason: `${reason} Raise ${lift} in config.`, next: "slipway resume" };
 }
 
 export function developerLanes(state: RunState): number {

@@ -46,7 +46,7 @@ export function decide(state: RunState, now: number): Decision {
 function wantedSteps(state: RunState, allowed: (step: Step) => boolean, obstacles: Obstacle[]): Step[] {
   const intake = state.intakes[0];
   if (intake && bringsNothing(state, intake)) return [{ kind: "adopt" } as const].filter(allowed);
-  if (!state.baseline && (intake || state.ready.length > 0 || state.history.length > 0)) {
+  if (!state.baseline && (intake || state.charter.verifies || state.ready.length > 0 || state.history.length > 0)) {
     return [{ kind: "baseline" } as const].filter(allowed);
   }
   // The tip is about to change under it.

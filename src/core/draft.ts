@@ -21,6 +21,7 @@ export function draftOf(state: RunState, intake: Intake): Plan {
 
 /** Those that no task covers yet. */
 export function unplanned(state: RunState, intake: Intake): Criterion[] {
+  if (state.charter.verifies) return [];
   const { tasks, criteria } = draftOf(state, intake);
   const covered = new Set(tasks.flatMap(({ covers }) => covers));
   return criteria.filter(({ id, imported }) => !imported && !covered.has(id));

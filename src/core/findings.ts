@@ -32,6 +32,7 @@ export function unsettledFindings(state: RunState): FindingState[] {
 
 /** One fix task for each file, so that reviewers who saw the same fault do not pay for it twice. */
 export function fixesToAssign(state: RunState): Array<{ task: Task; findings: string[] }> {
+  if (state.charter.verifies) return [];
   const groups = new Map<string, FindingState[]>();
   for (const open of unsettledFindings(state)) {
     if (open.status !== "open" || open.rounds >= state.limits.maxRounds) continue;

@@ -30,6 +30,8 @@ export function fold(events: Iterable<Event>): RunState {
 
 /** One more turn of the fold, in place: copying the state for each event would make long runs quadratic. */
 export function advance(state: RunState, event: Event): void {
+  if (state.status === "running" && event.type !== "sitting.started")
+    state.workedMs += Math.max(0, event.at - state.updatedAt);
   state.updatedAt = event.at;
   (handlers[event.type] as ((state: RunState, event: Event) => void) | undefined)?.(state, event);
 }
@@ -42,6 +44,8 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     reasons: [],
     startedAt: at,
     updatedAt: at,
+    workedMs: 0,
+    timeByKind: new Map(),
     // Nothing can start before a sitting gives its limits.
     limits: {
       lanes: 0,
@@ -92,6 +96,6 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     stepsStarted: 0,
     lastAgentStart: 0,
     developerSessions: 0,
-    spend: { usd: 0, sprintUsd: 0, byRole: new Map(), tokens: 0, unpricedTokens: 0 },
+    spend: { usd: 0, sprintUsd: 0, byRole: new Map(), byStep: new Map(), tokens: 0, unpricedTokens: 0 },
   };
 }

@@ -37,6 +37,8 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
       if (!(Number.isFinite(instruction.usd) && instruction.usd > 0)) throw new UsageError("A cap is above 0 dollars.");
       return [{ type: "cap.raised", budgetUsd: instruction.usd }];
     case "revise":
+      if (state.charter.verifies)
+        throw new UsageError(`Run ${state.charter.run} only verifies.`, "Close it, then use `slipway build`.");
       if (!instruction.text.trim()) throw new UsageError("Say what should change.");
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];
       return [

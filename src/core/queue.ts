@@ -12,6 +12,8 @@ export const queueHandlers: Handlers = {
   "baseline.taken"(state, { checks, summaries, stories }) {
     Object.assign(state, { checks, summaries, baseline: summaries });
     for (const story of stories) state.stories.set(story.id, story);
+    // No task will bring them to QA. Those that the engine could verify by itself leave again at once.
+    if (state.charter.verifies?.regression === false) state.recheck = new Set(state.criteria.keys());
   },
   "checks.added"(state, { checks }) {
     const known = new Set(state.checks.map(({ name }) => name));

@@ -80,6 +80,7 @@ function changeAt({ history, queue }: RunState, index: number): { task?: string;
 
 /** Every task that covers it is among the first `to` landings. */
 function isBuilt(state: RunState, criterion: CriterionState | undefined, to: number): boolean {
+  if (state.charter.verifies) return true;
   const tasks = (criterion?.tasks ?? []).flatMap((id) => state.tasks.get(id) ?? []);
   const built = tasks.filter(({ status }) => status !== "skipped" && status !== "imported");
   return (

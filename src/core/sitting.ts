@@ -40,15 +40,20 @@ export const sittingHandlers: Handlers = {
     task.toldUnread = false;
     state.developerSessions += 1;
   },
-  "step.ended"(state, { key, cut }) {
+  "step.ended"(state, { key, cut, at }) {
+    const running = state.running.get(key);
+    if (running && !cut) {
+      const { steps = 0, ms = 0 } = state.timeByKind.get(running.step.kind) ?? {};
+      state.timeByKind.set(running.step.kind, { steps: steps + 1, ms: ms + Math.max(0, at - running.since) });
+    }
     endStep(state, key);
     if (cut) return;
-    state.sessions.delete(key);
+    forgetSession(state, key);
     state.failures.delete(key);
   },
   "step.failed"(state, { key, reason, passing }) {
     endStep(state, key);
-    if (!passing) state.sessions.delete(key);
+    if (!passing) forgetSession(state, key);
     state.failures.set(key, { count: (state.failures.get(key)?.count ?? 0) + 1, reason, passing });
   },
   "person.left"(state, { key }) {
@@ -64,11 +69,12 @@ export const sittingHandlers: Handlers = {
     const running = state.running.get(key);
     if (running) running.activity = text;
   },
-  spent(state, { role, task, usage }) {
+  spent(state, { key, role, task, usage }) {
     const { spend } = state;
     spend.usd += usage.costUsd;
     spend.sprintUsd += usage.costUsd;
     spend.byRole.set(role, (spend.byRole.get(role) ?? 0) + usage.costUsd);
+    spend.byStep.set(key, (spend.byStep.get(key) ?? 0) + usage.costUsd);
     spend.tokens += totalTokens(usage);
     if (usage.unpriced) spend.unpricedTokens += totalTokens(usage);
     const owner = task === undefined ? undefined : state.tasks.get(task);
@@ -91,6 +97,11 @@ export const sittingHandlers: Handlers = {
 
 export function agentsRunning(state: RunState): number {
   return [...state.running.values()].filter(({ step }) => roleOf(step)).length;
+}
+
+function forgetSession(state: RunState, key: string): void {
+  state.sessions.delete(key);
+  state.spend.byStep.delete(key);
 }
 
 function endSteps(state: RunState): void {

@@ -141,6 +141,8 @@ export interface Spend {
   /** Since work was last added. */
   sprintUsd: number;
   byRole: Map<string, number>;
+  /** By key, until the step ends with a result: a session that is cut goes on counting. */
+  byStep: Map<string, number>;
   tokens: number;
   unpricedTokens: number;
 }
@@ -155,6 +157,10 @@ export interface RunState {
   ended?: "closed" | "discarded";
   startedAt: number;
   updatedAt: number;
+  /** Time at work as of `updatedAt`, which leaves the pauses out. */
+  workedMs: number;
+  /** Steps that ran to their end. */
+  timeByKind: Map<Step["kind"], { steps: number; ms: number }>;
   limits: Limits;
   choices: Choices;
   quote?: Quote;

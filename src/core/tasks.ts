@@ -68,6 +68,10 @@ export const taskHandlers: Handlers = {
     }
     if (id !== undefined) return;
     state.failures.clear();
+    // A role's own cap is fixed for the run, so a person's word gives it a fresh allowance.
+    for (const [role, usd] of state.spend.byRole) {
+      if (usd >= (state.charter.roles[role]?.maxBudgetUsd ?? Number.POSITIVE_INFINITY)) state.spend.byRole.delete(role);
+    }
     for (const finding of state.findings.values()) if (finding.status === "open") finding.rounds = 0;
     for (const criterion of state.criteria.values()) {
       if (criterion.report?.result === "unverified") state.recheck.add(criterion.criterion.id);

@@ -33,7 +33,7 @@ export async function beginRun(
   repo: Repo,
   { base, target, notes }: StartingPoint,
   { source, work, choices, notes: sourceNotes }: Arrival,
-  { size, full, agentsDir }: RunOptions,
+  { size, full, agentsDir, verifies }: RunOptions & Pick<Charter, "verifies">,
 ): Promise<OpenedRun> {
   const { root } = repo;
   const warnings: string[] = [];
@@ -49,6 +49,7 @@ export async function beginRun(
     guidance: loadGuidance(root),
     size,
     full,
+    verifies,
   };
   mkdirSync(runDir(root, run), { recursive: true });
   const at = Date.now();

@@ -63,7 +63,7 @@ export async function readNamed(root: string, { request, spec, newSpec, features
   if (file || further) return { file, further };
   if (request !== undefined && features !== undefined) throw new UsageError(ONLY_PROSE, "Name one with --spec.");
   if (request !== undefined) return { request };
-  const open = readableRuns(root).filter(({ ended }) => !ended);
+  const open = readableRuns(root).filter(isOpenBuild);
   const ofFile = open.find(buildsFile);
   const implied = ofFile ? specOf(root, ofFile.source) : usualFile(root);
   if (implied === undefined && open.length === 0) throw nothingToBuild();
@@ -72,7 +72,7 @@ export async function readNamed(root: string, { request, spec, newSpec, features
 
 function findOpen(root: string, { file, further, request }: Named): RunState | undefined {
   const known = request === undefined ? file : requestArrival(request).source;
-  if (!known) return readableRuns(root).find((run) => !run.ended && (!further || buildsFile(run)));
+  if (!known) return readableRuns(root).find((run) => isOpenBuild(run) && (!further || buildsFile(run)));
   const last = lastRunOf(root, known.key, slug(known.title, "run"));
   return last?.ended ? undefined : last;
 }
@@ -103,7 +103,7 @@ async function reopen(repo: Repo, run: RunState, { file, further }: Named, input
   }
 }
 
-async function begin(repo: Repo, { file, further, request }: Named, input: BuildInput): Promise<OpenedRun> {
+export async function begin(repo: Repo, { file, further, request }: Named, input: BuildInput): Promise<OpenedRun> {
   const first = file ?? further;
   const start = await startingPoint(repo, [file?.name, further?.name]);
   if (request !== undefined) return beginRun(repo, start, requestArrival(request), input);
@@ -123,8 +123,12 @@ function buildsFile({ source }: RunState): boolean {
   return /^(file|template):/.test(source.key);
 }
 
+function isOpenBuild({ ended, charter }: RunState): boolean {
+  return !ended && !charter.verifies;
+}
+
 function closedRuns(root: string): RunState[] {
-  return readableRuns(root).filter(({ ended }) => ended === "closed");
+  return readableRuns(root).filter(({ ended, charter }) => ended === "closed" && !charter.verifies);
 }
 
 function nothingToBuild(): UsageError {

@@ -6,6 +6,11 @@ import { UsageError } from "../core/errors.ts";
 import type { Choices } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
 import type { RunState } from "../core/state.ts";
+import { notifyOn } from "../notify/notifier.ts";
+import { concludeQa, type QaOutcome } from "../qa/conclude.ts";
+import { openQaRun, type QaInput } from "../qa/open.ts";
+import { criterionIn, type FeatureReport, featureReporter } from "../report/feature.ts";
+import { loadReport, type Report } from "../report/report.ts";
 import { branchRef } from "../steps/ref-names.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
@@ -70,6 +75,23 @@ export class Orchestrator {
       await openRun(repo, typeof input === "string" ? { request: input } : input),
       options,
     );
+  }
+
+  /** Verifies the project at HEAD. Marks and new stories wait on the run's branch for `close`. */
+  async qa(input: QaInput = {}, options: SittingOptions = {}): Promise<QaOutcome> {
+    const repo = await openRepo(this.#options.root);
+    const config = this.#config(repo);
+    const { state } = await this.#sit(repo, config, await openQaRun(repo, config, input), options);
+    return concludeQa(repo, state);
+  }
+
+  report(choice: RunChoice = {}): Promise<Report> {
+    return loadReport(this.#root, choice);
+  }
+
+  async featureReport(featureId: string | number, { run }: RunChoice = {}): Promise<FeatureReport> {
+    const report = await loadReport(this.#root, { run, featureId });
+    return featureReporter(report)(criterionIn(report, featureId));
   }
 
   async resume(options: SittingOptions & RunChoice & { instructions?: Instruction[] } = {}): Promise<Outcome> {
@@ -144,6 +166,7 @@ export class Orchestrator {
     const { state } = journal;
     const { prices, mcpServers } = config;
     if (onEvent) journal.listen(onEvent);
+    const notifier = notifyOn(journal, config.notify, repo.root);
     try {
       if (state.ended) throw new UsageError(`Run ${state.charter.run} has been ${state.ended}.`);
       await sit({
@@ -162,9 +185,11 @@ export class Orchestrator {
       });
       return outcomeOf(state);
     } catch (error) {
+      notifier.fail(error);
       await forgetIfUnbegun(repo, journal);
       throw error;
     } finally {
+      await notifier.flush();
       await journal.close();
     }
   }

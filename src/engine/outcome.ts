@@ -8,6 +8,8 @@ export interface RunSummary {
   branch: string;
   tasks: Array<{ id: string; status: TaskStatus }>;
   costUsd: number;
+  /** Of models with no known price, which `costUsd` leaves out. */
+  unpricedTokens?: number;
   /** What to type to go on from a pause. */
   next?: string;
   ended?: RunState["ended"];
@@ -26,6 +28,7 @@ export function summaryOf(state: RunState): RunSummary {
     branch: branchOf(charter.run),
     tasks: [...state.tasks.values()].map(({ task, status }) => ({ id: task.id, status })),
     costUsd: Math.round(state.spend.usd * 1e6) / 1e6,
+    unpricedTokens: state.spend.unpricedTokens || undefined,
     next,
     ended,
   };

@@ -5,6 +5,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import { writeStepFile } from "../report/step-file.ts";
+import { writeReports } from "../report/write.ts";
 import type { RunContext } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
 import { planEdits } from "../steps/plan-file.ts";
@@ -12,6 +13,7 @@ import { personsCommit } from "../steps/run-branch.ts";
 import type { Config } from "../store/config/types.ts";
 import { drain } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
+import { pruneRuns } from "../store/prune-runs.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { execute } from "./executor.ts";
@@ -71,10 +73,12 @@ export async function sit(sitting: Sitting): Promise<void> {
       }
     });
   const lastLook = async (): Promise<Happening[]> => {
-    readInbox(false);
+    readInbox(true);
     const moved = await personsCommit(context);
     return moved ? [moved] : [];
   };
+  // A stop that was meant for the last sitting must not end this one.
+  readInbox(false);
   const poll = setInterval(() => readInbox(true), INBOX_POLL_MS);
   try {
     await recoverLanes(repo, note);
@@ -90,7 +94,8 @@ export async function sit(sitting: Sitting): Promise<void> {
         return results;
       },
     });
-    if (!signal.aborted) await pruneLanes(repo);
+    if (state.status !== "paused") await writeReports(repo.root, state).catch((error) => note(messageOf(error)));
+    if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
   } finally {
     clearInterval(poll);
     await workspace.close();

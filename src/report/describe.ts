@@ -5,6 +5,7 @@ import type { CheckSummary } from "../core/evidence.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step } from "../core/steps.ts";
 import { clip, count, firstLine, some } from "../core/text.ts";
+import { describeForecast } from "./usage-text.ts";
 
 type Describers = {
   [Type in Event["type"]]?: (event: Omit<EventOf<Type>, "at">, state: RunState) => string | undefined;
@@ -44,8 +45,10 @@ const DESCRIBERS: Describers = {
   "plan.judged": ({ ready }) => `Judge: the plan is ${ready ? "ready" : "not ready"}`,
   "plan.shown": (_, { charter }) => `The plan is in .slipway/runs/${charter.run}/plan.md`,
   "plan.edited": () => "The plan was edited by hand, and is taken up. Work that has landed is kept.",
-  "plan.approved": (_, { tasks, byStatus }) =>
-    `Plan approved: ${count(tasks.size, "task")}${byStatus.imported.size > 0 ? `, ${byStatus.imported.size} done before` : ""}`,
+  "plan.approved": (_, { tasks, byStatus, charter, criteria }) =>
+    charter.verifies
+      ? `Verifying ${short(charter.base)}: the checks and ${count(criteria.size, "criterion", "criteria")}`
+      : `Plan approved: ${count(tasks.size, "task")}${byStatus.imported.size > 0 ? `, ${byStatus.imported.size} done before` : ""}`,
   "task.submitted": ({ task, submission }) => `${task}: ${count(submission.files.length, "file")} changed`,
   "task.parked": ({ task, question }) => `${task} needs a person: ${question}`,
   "task.told": ({ task, text }) => `${task} was told: ${text}`,
@@ -56,8 +59,8 @@ const DESCRIBERS: Describers = {
   "queue.merged": ({ conflicts }) =>
     conflicts.map(({ task, paths }) => `${task} has a conflict in ${some(paths)}`).join("\n"),
   "batch.split": ({ tasks }) => `${some(tasks)} fail together, so the batch is split`,
-  "batch.landed": ({ tasks, commit, summaries }) =>
-    `Landed ${some(tasks) || "a person's commit"} at ${short(commit)}: ${describeChecks(summaries)}`,
+  "batch.landed": ({ tasks, commit, summaries }, state) =>
+    `Landed ${some(tasks) || "a person's commit"} at ${short(commit)}: ${describeChecks(summaries)}\n${describeForecast(state)}`,
   "branch.moved": ({ change }) =>
     `A person moved the run branch to ${short(change.commit)}. That is checked and reviewed too.`,
   "tip.failed": ({ report }) => `The tip is red: ${clip(firstLine(report), 240)}`,

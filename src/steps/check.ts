@@ -1,4 +1,4 @@
-import { type Entry, type Judgement, judgeBatch } from "../checks/evidence/index.ts";
+import { type Batch, type Bench, type Entry, type Judgement, judgeBatch } from "../checks/evidence/index.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening, Submission, TaskEvidence } from "../core/events.ts";
 import type { Exception } from "../core/evidence.ts";
@@ -26,7 +26,7 @@ export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
   const batch = { base: state.green, entries, checks: state.checks, stories };
   const judgement: Judgement =
     entries.length > 0
-      ? await judgeBatch(bench, batch)
+      ? await (state.tipIsRed ? judgeMend(bench, batch) : judgeBatch(bench, batch))
       : { verdict: "green", summaries: state.summaries, checks: state.checks, tasks: {}, staleStories: [] };
 
   if (judgement.verdict === "unverified") throw new UsageError(`Could not verify: ${judgement.cause}`);
@@ -65,6 +65,15 @@ export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
   };
   return added.length > 0 ? [{ type: "checks.added", checks: added }, landed] : [landed];
 };
+
+/** A person's red commit never passes by itself. It must pass with its fixes, which still answer to the rules for tasks. */
+async function judgeMend(bench: Bench, batch: Batch): Promise<Judgement> {
+  const [red, ...fixes] = batch.entries as [Entry, ...Entry[]];
+  const whole = await judgeBatch(bench, { ...batch, entries: [outsideEntry("person", (fixes.at(-1) ?? red).commit)] });
+  if (whole.verdict !== "green") return whole;
+  const own = await judgeBatch(bench, { ...batch, base: red.commit, entries: fixes, stories: [] });
+  return own.verdict === "green" ? { ...whole, tasks: own.tasks } : own;
+}
 
 export function outsideEntry(kind: "person" | "engine", commit: string): Entry {
   const task = kind === "person" ? PERSON : "the engine";

@@ -22,7 +22,10 @@ export function withProgress(
 
 export function marksOf(state: RunState, landings: number = state.history.length): Marks {
   const isIn = (id: string): boolean => (state.tasks.get(id)?.landing ?? 0) < landings;
-  const reported = criteriaInForce(state).filter(({ report, tasks }) => report && tasks.every(isIn));
+  const reported = criteriaInForce(state)
+    .filter(({ report, tasks }) => report && tasks.every(isIn))
+    // The lack of an answer is no reason to take a tick away.
+    .filter(({ criterion, report }) => !(criterion.imported && report?.result === "unverified"));
   const criteria = reported.map((criterion) => ({
     id: criterion.criterion.id,
     passes: criterion.report?.result === "pass",

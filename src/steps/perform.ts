@@ -1,5 +1,6 @@
 import type { Happening } from "../core/events.ts";
 import type { Step } from "../core/steps.ts";
+import { survey } from "../qa/survey.ts";
 import { accept } from "./accept.ts";
 import { critique, design, judge } from "./advise-plan.ts";
 import { approve, ask, askTask } from "./ask.ts";
@@ -17,7 +18,7 @@ import { seal } from "./seal.ts";
 import { reviewSpec, specify } from "./specify.ts";
 
 const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {
-  baseline,
+  baseline: (step, context) => (context.state.charter.verifies ? survey : baseline)(step, context),
   specify,
   expand,
   ask,

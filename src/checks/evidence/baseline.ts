@@ -1,8 +1,9 @@
 import type { Check, Story } from "../../core/evidence.ts";
-import { Lab, type Observed } from "./lab.ts";
+import { Lab, type Observed, type Results, SETUP_FAILED } from "./lab.ts";
 import { foundNoTests } from "./regressions.ts";
 import { replayAt, summarizeStories } from "./stories.ts";
 import { summarize } from "./summaries.ts";
+import { isTestCheck } from "./test-names.ts";
 import { unique } from "./text.ts";
 import type { Baseline, Bench } from "./types.ts";
 
@@ -17,6 +18,7 @@ export async function takeBaseline(
     replayAt(lab, commit, bench.config.waive.includes("stories") ? [] : stories),
     lab.checks.length === 0 ? lab.trySetup(commit) : undefined,
   ]);
+  await retryBlindFailures(lab, commit, results);
   const trials = lab.checks.map((check) => {
     const result = results.get(check.name) as Observed;
     return { check, before: result, after: result, notes: [] };
@@ -30,6 +32,8 @@ export async function takeBaseline(
   // A failed set-up is the cause of them all, and is said once.
   const problems = unique(stuck.map(({ cause }) => cause)).map((cause) => {
     const names = stuck.filter((one) => one.cause === cause).map(({ name }) => name);
+    if (cause?.startsWith(SETUP_FAILED))
+      return `${cause}\nInstall what it lacks, or give your own commands as \`setup\` in .slipway/config.toml.`;
     return `Could not verify ${names.join(", ")}: ${cause}\nMend it, or excuse it with \`waive = ${JSON.stringify(names)}\` in .slipway/config.toml.`;
   });
   return {
@@ -37,4 +41,15 @@ export async function takeBaseline(
     redStories,
     problems: setup ? [setup] : problems,
   };
+}
+
+/** A red suite that names no test excuses every later failure, so a flake must not be taken for one. */
+async function retryBlindFailures(lab: Lab, commit: string, results: Results): Promise<void> {
+  for (const check of lab.checks.filter(isTestCheck)) {
+    const { status, tests } = results.get(check.name) as Observed;
+    const again = status === "failed" && !tests ? await lab.runOne(commit, check, { fresh: true }) : undefined;
+    if (again?.status !== "passed") continue;
+    results.set(check.name, again);
+    await lab.keep(commit, check, again);
+  }
 }

@@ -140,11 +140,13 @@ export const notRun = ({ name, kind }: Check, cause: string): Observed => ({
   output: "",
 });
 
+export const SETUP_FAILED = "Set-up failed";
+
 export function setupCause({ command, output, refusedHosts }: SetupError): string {
   const allow = refusedHosts.map(
     (host) => `The sandbox refused ${host}. If set-up needs it, run \`slipway allow ${host}\`.`,
   );
-  return [`Set-up failed: ${command}`, ...allow, tail(output.trim(), 1200)].join("\n");
+  return [`${SETUP_FAILED}: ${command}`, ...allow, tail(output.trim(), 1200)].join("\n");
 }
 
 /** The change time also shows a file that was rewritten and then put back. */

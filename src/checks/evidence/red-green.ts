@@ -57,7 +57,7 @@ export async function judgeRedThenGreen(work: Work, context: RedContext): Promis
     if (changesCode(work) && !own.hasInline) notes.push("It changes code and adds no test, so no test proves it.");
     return unproved();
   }
-  if (own.added.length === 0 && blind.some(({ after }) => after.status === "failed")) {
+  if (own.added.length === 0 && blind.some(({ before, after }) => [before?.status, after.status].includes("failed"))) {
     notes.push("Weaker evidence: the test command was red already, so its new tests show nothing.");
     return unproved();
   }

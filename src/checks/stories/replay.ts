@@ -16,6 +16,8 @@ export interface ReplayOptions {
   app: AppConfig;
   screenshotDir: string;
   signal?: AbortSignal;
+  /** How long a step waits for what it expects. */
+  waitMs?: number;
 }
 
 const SIDE_BY_SIDE = 3;
@@ -37,7 +39,7 @@ export async function replayStories(stories: Story[], place: Place, options: Rep
   const stage = new Stage(place, { app: options.app, browser, signal: options.signal });
   let lost = "";
   try {
-    if (playable.length > 0) await playAll(playable, { stage, place, results, screenshotDir: options.screenshotDir });
+    if (playable.length > 0) await playAll(playable, { ...options, stage, place, results });
   } catch (error) {
     lost = messageOf(error);
   } finally {
@@ -47,14 +49,13 @@ export async function replayStories(stories: Story[], place: Place, options: Rep
   return stories.map((story) => results.get(story) ?? unplayed(story, { status: "unverified", problem: lost }));
 }
 
-interface Replay {
+interface Replay extends ReplayOptions {
   stage: Stage;
   place: Place;
-  screenshotDir: string;
   results: Map<Story, StoryResult>;
 }
 
-async function playAll(stories: Story[], { stage, place, screenshotDir, results }: Replay): Promise<void> {
+async function playAll(stories: Story[], { stage, place, screenshotDir, results, waitMs }: Replay): Promise<void> {
   const host = await stage.host();
   const play = async (story: Story, waitMs: number) => {
     const outcome = await host.play(story.steps, waitMs);
@@ -92,7 +93,7 @@ async function playAll(stories: Story[], { stage, place, screenshotDir, results 
         results.set(story, unplayed(story, trouble));
         continue;
       }
-      played = await play(story, STEP_WAIT_MS);
+      played = await play(story, waitMs ?? STEP_WAIT_MS);
       brokenOpenings.add(played.opening);
     }
     results.set(story, played.result);
