@@ -8,13 +8,14 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { installWhenNeeded, root, run } from "./install.mjs";
 
+const SETTINGS = ["tsconfig.json", "tsconfig.build.json", "package-lock.json", "scripts/bundle-page.mjs"];
 const dist = join(root, "dist");
 const stamp = join(dist, ".source-hash");
 
 function sourceHash() {
   const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
   const hash = createHash("sha256");
-  for (const path of ["tsconfig.json", "package-lock.json", ...sources.sort()]) {
+  for (const path of [...SETTINGS, ...sources.sort()]) {
     if (statSync(join(root, path)).isFile()) hash.update(`${path}\0`).update(readFileSync(join(root, path)));
   }
   return hash.digest("hex");
@@ -26,6 +27,7 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
   console.error("Building Slipway…");
   rmSync(dist, { recursive: true, force: true });
   // Types are checked by `npm run typecheck`.
-  run(join(root, "node_modules", ".bin", "tsc"), ["--noCheck"]);
+  run(join(root, "node_modules", ".bin", "tsc"), ["--project", "tsconfig.build.json", "--noCheck"]);
+  await (await import("./bundle-page.mjs")).bundlePage(dist);
   writeFileSync(stamp, hash);
 }

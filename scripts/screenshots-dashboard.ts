@@ -1,0 +1,45 @@
+// Makes the dashboard's pictures in docs/images from a real run of the demo: npx tsx scripts/screenshots-dashboard.ts
+import { rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { DEMO_REQUEST, stageDemo } from "../src/demo/index.ts";
+import { launchChromium, linkOf } from "../test/support/browser.ts";
+
+const root = join(import.meta.dirname, "..");
+await execa(process.execPath, [join(root, "scripts/build.mjs")], { stdio: "inherit" });
+
+const demo = await stageDemo({ delayMs: 2_500 });
+const slipway = (...args: string[]) =>
+  execa(process.execPath, [join(root, "dist/cli/main.js"), ...args, "-C", demo.dir], {
+    env: demo.env,
+    extendEnv: false,
+    stdin: "ignore",
+    reject: false,
+  });
+const dashboard = slipway("dashboard", "--no-open", "--port", "0", "--json");
+const build = slipway("build", DEMO_REQUEST, "--yes", "--lanes", "3");
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const shoot = (name: string) => page.screenshot({ path: join(root, "docs/images", name), fullPage: true });
+  page.setDefaultTimeout(300_000);
+  await page.goto(await linkOf(dashboard));
+  await page.locator("a.run").click();
+  await page.waitForFunction(
+    () => document.querySelectorAll(".node.good").length >= 2 && document.querySelectorAll(".at-work li").length >= 3,
+  );
+  await shoot("dashboard.png");
+
+  const { exitCode, stderr } = await build;
+  if (exitCode !== 0) throw new Error(`The demo was not approved:\n${stderr}`);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.getByRole("link", { name: "the evidence" }).click();
+  await page.locator(".diff").first().waitFor();
+  await shoot("dashboard-evidence.png");
+} finally {
+  await browser.close();
+  for (const child of [dashboard, build]) child.kill();
+  await Promise.all([dashboard, build]);
+  await demo.close();
+  rmSync(dirname(demo.dir), { recursive: true, force: true });
+}

@@ -1,0 +1,90 @@
+import { statSync } from "node:fs";
+import { UsageError } from "../core/errors.ts";
+import type { Event } from "../core/events.ts";
+import { advance, fold } from "../core/fold.ts";
+import type { RunState } from "../core/state.ts";
+import { asItStands } from "../engine/status.ts";
+import { JournalReader, journalPath } from "../store/journal-reader.ts";
+import { runDir } from "../store/runs.ts";
+import { Log } from "./log.ts";
+import { Timeline } from "./timeline.ts";
+
+/** All that one pass over a journal gives. */
+export class Reading {
+  readonly state: RunState;
+  readonly timeline = new Timeline();
+  readonly log = new Log();
+  /** The run's clock, and the dollars spent by then. */
+  readonly spending: Array<[number, number]> = [];
+
+  constructor(first: Event) {
+    this.state = fold([first]);
+    this.timeline.take(first, this.state);
+  }
+
+  take(event: Event): void {
+    advance(this.state, event);
+    this.timeline.take(event, this.state);
+    this.log.take(event, this.state);
+    if (event.type === "spent") this.spending.push([this.timeline.clock, this.state.spend.usd]);
+  }
+}
+
+/** A run whose journal is read as it grows. It never writes. */
+export class FollowedRun {
+  readonly root: string;
+  readonly name: string;
+  readonly dir: string;
+  /** Changes whenever the reading does. */
+  version = "";
+  #reader: JournalReader;
+  #reading: Reading | undefined;
+  #stamp = "";
+  #file = "";
+  /** The reading holds a pause that is not in the journal, so nothing can be added to it. */
+  #presumedKilled = false;
+
+  constructor(root: string, name: string) {
+    this.root = root;
+    this.name = name;
+    this.dir = runDir(root, name);
+    this.#reader = new JournalReader(this.dir);
+  }
+
+  async read(): Promise<Reading> {
+    const reading = this.#catchUp();
+    const { state } = reading;
+    if (state.status === "running") {
+      // On a copy, since the journal may grow while the lock is looked at.
+      const stamp = this.#stamp;
+      const seen = await asItStands(this.root, { ...state, running: new Map() });
+      if (seen.status === "paused" && this.#catchUp() === reading && this.#stamp === stamp && !this.#presumedKilled) {
+        reading.take({ type: "run.paused", reasons: seen.reasons, next: seen.next ?? "", at: state.updatedAt });
+        this.#presumedKilled = true;
+      }
+    }
+    this.version = `${this.#stamp}-${this.#reading?.state.status}`;
+    return this.#reading ?? reading;
+  }
+
+  #catchUp(): Reading {
+    const { ino, birthtimeMs, size, mtimeMs } = statSync(journalPath(this.dir));
+    const [file, stamp] = [`${ino}-${birthtimeMs}`, `${size}-${mtimeMs}`];
+    if (this.#reading && stamp === this.#stamp) return this.#reading;
+    if (!this.#reading || this.#presumedKilled || file !== this.#file || size < this.#reader.offset) {
+      this.#reader = new JournalReader(this.dir);
+      this.#reading = undefined;
+      this.#presumedKilled = false;
+    }
+    // Held aside, so that a read which throws half-way leaves nothing to be built on.
+    let reading = this.#reading;
+    this.#reading = undefined;
+    for (const event of this.#reader.read()) {
+      if (reading) reading.take(event);
+      else reading = new Reading(event);
+    }
+    if (!reading) throw new UsageError(`${journalPath(this.dir)} holds no whole event.`);
+    [this.#reading, this.#file, this.#stamp] = [reading, file, stamp];
+    return reading;
+  }
+}

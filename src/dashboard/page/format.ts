@@ -1,0 +1,67 @@
+import type { Label } from "../../core/gate.ts";
+import type { FindingState, TaskStatus } from "../../core/state.ts";
+import type { Severity } from "../../core/work.ts";
+import type { RunCard } from "../views/head.ts";
+
+export type Tone = "good" | "busy" | "warn" | "bad" | "queue" | "idle";
+
+export const TASK_TONES: Record<TaskStatus, Tone> = {
+  landed: "good",
+  imported: "idle",
+  skipped: "idle",
+  queued: "queue",
+  submitted: "queue",
+  excepted: "queue",
+  running: "busy",
+  parked: "warn",
+  failed: "bad",
+  waiting: "idle",
+};
+
+/** In the order in which a person should look at them. */
+export const LABEL_TONES: Record<Label, Tone> = {
+  failed: "bad",
+  unverified: "idle",
+  attested: "warn",
+  proved: "good",
+  imported: "queue",
+};
+
+export const SEVERITY_TONES: Record<Severity, Tone> = { critical: "bad", high: "bad", medium: "warn", low: "idle" };
+
+export const FINDING_WORDS: Record<FindingState["status"], string> = {
+  open: "open",
+  fixing: "being fixed",
+  fixed: "waits for a second look",
+  closed: "mended",
+  noted: "noted",
+};
+
+const RUN_TONES = { running: "busy", paused: "warn", approved: "good", rejected: "bad", failed: "bad" } as const;
+
+export function standingOf(run: Pick<RunCard, "status" | "ended"> & { needsPerson?: boolean }): [Tone, string] {
+  if (run.ended) return ["idle", run.ended];
+  return run.needsPerson ? ["warn", "needs you"] : [RUN_TONES[run.status], run.status];
+}
+
+export function duration(ms: number): string {
+  if (ms < 9_950) return `${Number((Math.max(0, ms) / 1000).toFixed(1))}s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes}m${seconds % 60 ? ` ${seconds % 60}s` : ""}`;
+  return `${Math.floor(minutes / 60)}h${minutes % 60 ? ` ${minutes % 60}m` : ""}`;
+}
+
+export function ago(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  return minutes < 2880 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / 1440)} days ago`;
+}
+
+export function timeOfDay(at: number): string {
+  return new Date(at).toLocaleTimeString(undefined, { hourCycle: "h23", timeStyle: "medium" });
+}
+
+export const px = (amount: number): string => `${amount}px`;

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import { dollars } from "../../../core/caps.ts";
+import type { Overview } from "../../views/overview.ts";
+import { duration } from "../format.ts";
+import { Card, Empty, Meter } from "../parts/basics.tsx";
+import type { Head } from "../run.tsx";
+
+export function Cost({ head, overview: { spending, byRole } }: { head: Head; overview: Overview }): JSX.Element {
+  const { costUsd, budgetUsd } = head;
+  if (costUsd === 0)
+    return (
+      <Card title="Cost">
+        <Empty>{byRole.length > 0 ? "The model has no known price." : "Nothing has been spent."}</Empty>
+      </Card>
+    );
+  // The cap is drawn once it is near enough not to flatten the line.
+  const showsCap = costUsd > budgetUsd / 2;
+  const top = Math.max(costUsd, showsCap ? budgetUsd : 0);
+  const end = Math.max(head.clock, spending.at(-1)?.[0] ?? 0, 1);
+  const y = (usd: number): number => 100 - (98 * usd) / top;
+  const line = `M0 100${spending.map(([at, usd]) => `L${(100 * at) / end} ${y(usd)}`).join("")}H100`;
+  return (
+    <Card title="Cost">
+      <div class="cost">
+        <figure>
+          <span class="muted">{showsCap && top === budgetUsd ? `Cap ${dollars(top)}` : dollars(top)}</span>
+          <svg
+            viewBox="0 0 100 100"
+            preserveAspectRatio="none"
+            role="img"
+            aria-label={`${dollars(costUsd)} spent in ${duration(end)}`}
+          >
+            <path class="rule" d="M0 2H100M0 51H100M0 100H100" />
+            {showsCap && <path class="cap" d={`M0 ${y(budgetUsd)}H100`} />}
+            <path class="area" d={`${line}V100Z`} />
+            <path class="line" d={line} />
+          </svg>
+          <figcaption class="muted">
+            <span>0s</span>
+            <span>{duration(end)}</span>
+          </figcaption>
+        </figure>
+        <ul aria-label="Cost by role">
+          {byRole.map(([role, usd]) => (
+            <li key={role}>
+              <span class="clipped">{role}</span>
+              <Meter total={byRole[0]?.[1] ?? usd} parts={[["busy", usd]]} />
+              <span class="figure">{dollars(usd)}</span>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import type { Busy, Overview as OverviewData } from "../../views/overview.ts";
+import type { TaskRow } from "../../views/tasks.ts";
+import { Lines } from "../activity.tsx";
+import { useNow, useResource } from "../data.ts";
+import { duration } from "../format.ts";
+import { Card, Empty, Pending, TaskLink } from "../parts/basics.tsx";
+import { link } from "../place.ts";
+import type { Head } from "../run.tsx";
+import { Cost } from "./cost.tsx";
+import { Graph } from "./graph.tsx";
+import { Timeline } from "./timeline.tsx";
+
+const QUEUE_SHOWN = 4;
+
+export function Overview({ head }: { head: Head }): JSX.Element {
+  const resource = useResource<OverviewData>("overview");
+  const tasks = useResource<TaskRow[]>("tasks");
+  const overview = resource.data;
+  if (!overview) return <Pending of={resource} />;
+  return (
+    <>
+      <div class="columns">
+        {head.status === "running" ? (
+          <AtWork busy={overview.busy} queue={overview.queue} />
+        ) : (
+          <Card title="Latest" tools={<a href={link({ tab: "activity" })}>All activity</a>}>
+            <Lines lines={overview.latest} />
+          </Card>
+        )}
+        <Cost head={head} overview={overview} />
+      </div>
+      <Timeline head={head} overview={overview} />
+      <Card title="Dependencies">
+        {tasks.data?.length ? (
+          <Graph tasks={tasks.data} />
+        ) : tasks.data ? (
+          <Empty>Tasks appear once there is a plan.</Empty>
+        ) : (
+          <Pending of={tasks} />
+        )}
+      </Card>
+    </>
+  );
+}
+
+function AtWork({ busy, queue }: { busy: Busy[]; queue: string[] }): JSX.Element {
+  const now = useNow(true);
+  const tools = queue.length > 0 && (
+    <span class="muted clipped">
+      Merge queue{" "}
+      {queue.slice(0, QUEUE_SHOWN).map((id) => (
+        <TaskLink key={id} id={id} />
+      ))}
+      {queue.length > QUEUE_SHOWN && `and ${queue.length - QUEUE_SHOWN} more`}
+    </span>
+  );
+  return (
+    <Card title="At work" tools={tools}>
+      {busy.length === 0 && <Empty>Between steps.</Empty>}
+      <ul class="at-work">
+        {busy.map(({ key, track, work, role, task, doing, since }) => (
+          <li key={key}>
+            <span class={`state ${work}`}>{track}</span>
+            <span class="clipped">
+              {task ? (
+                <a href={link({ task })}>
+                  <strong>{task}</strong>
+                </a>
+              ) : (
+                <strong>{role ?? "engine"}</strong>
+              )}
+              {task && <span class="muted"> {role}</span>}
+            </span>
+            <span class="doing clipped" title={doing}>
+              {doing}
+            </span>
+            <span class="figure muted">{duration(Math.floor((now - since) / 1000) * 1000)}</span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,56 @@
+import { spawn } from "node:child_process";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { EXIT } from "../cli/exit.ts";
+import { UsageError } from "../core/errors.ts";
+import type { FollowedRun } from "./followed-run.ts";
+
+const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
+const POLL_MS = 100;
+
+/**
+ * Starts `slipway resume` in a process of its own, so that the run outlives the dashboard. It returns once the run is
+ * under way, and throws what the command said if it refused. `onRefusal` hears of a refusal that comes later.
+ */
+export async function resumeDetached(
+  run: FollowedRun,
+  flags: string[],
+  onRefusal: (message: string) => void,
+): Promise<void> {
+  const path = join(run.dir, "resume.log");
+  rmSync(path, { force: true });
+  const log = openSync(path, "wx");
+  const child = spawn(process.execPath, [CLI, "resume", "--quiet", "-C", run.root, ...flags, "--", run.name], {
+    detached: true,
+    stdio: ["ignore", log, log],
+  });
+  closeSync(log);
+  child.unref();
+
+  let ending: { refusal?: string } | undefined;
+  child.once("error", ({ message }) => {
+    ending = { refusal: message };
+  });
+  child.once("exit", (code) => {
+    ending = { refusal: code === EXIT.usage ? complaintIn(path) : undefined };
+    if (ending.refusal) onRefusal(ending.refusal);
+  });
+  while (!ending && (await run.read()).state.status !== "running") await setTimeout(POLL_MS);
+  if (ending?.refusal) throw new UsageError(ending.refusal);
+}
+
+function complaintIn(path: string): string {
+  try {
+    return (
+      readFileSync(path, "utf8")
+        .split(/^slipway: /m)
+        .at(-1) ?? ""
+    )
+      .trim()
+      .slice(-4_000);
+  } catch {
+    return "The run could not begin, and has been removed. Start it again with `slipway build`.";
+  }
+}

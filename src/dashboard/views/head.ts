@@ -1,0 +1,90 @@
+// Where a run stands, and what it needs from a person.
+import { draftOf } from "../../core/draft.ts";
+import { estimateUsd } from "../../core/estimate.ts";
+import type { Quote } from "../../core/events.ts";
+import type { Label } from "../../core/gate.ts";
+import { branchOf, type RunState, type TaskStatus } from "../../core/state.ts";
+import { doneCount, tasksWith } from "../../core/task-index.ts";
+import type { Plan, Question } from "../../core/work.ts";
+import { labelCounts } from "../../report/release.ts";
+
+export interface RunCard extends Pick<RunState, "status" | "ended" | "updatedAt"> {
+  run: string;
+  title: string;
+  tasks: Record<TaskStatus, number>;
+  done: number;
+  total: number;
+  costUsd: number;
+  budgetUsd: number;
+  needsPerson: boolean;
+}
+
+export interface RunHead extends RunCard {
+  branch: string;
+  target?: string;
+  reasons: string[];
+  quote?: Quote;
+  estimateUsd: [number, number];
+  labels: Record<Label, number>;
+  openFindings: number;
+  /** Those that have been at work. */
+  roles: string[];
+  /** Time at work, as of `updatedAt`. */
+  clock: number;
+  throttle?: { until: number; reason: string };
+  questions: Question[];
+  parked: Array<{ task: string; question: string }>;
+  /** The plan that waits for approval. */
+  plan?: Plan;
+}
+
+export function cardOf(state: RunState): RunCard {
+  const { charter, source, status, ended, updatedAt, byStatus, spend, limits } = state;
+  const counts = Object.entries(byStatus).map(([name, ids]) => [name, ids.size]);
+  return {
+    run: charter.run,
+    title: source.title,
+    status,
+    ended,
+    updatedAt,
+    tasks: Object.fromEntries(counts),
+    done: doneCount(state),
+    total: state.tasks.size,
+    costUsd: spend.usd,
+    budgetUsd: limits.budgetUsd,
+    needsPerson: !ended && (openQuestions(state).length > 0 || planWaits(state) || byStatus.parked.size > 0),
+  };
+}
+
+export function headOf(state: RunState, clock: number): RunHead {
+  const { charter, reasons, quote, throttle, intakes } = state;
+  return {
+    ...cardOf(state),
+    branch: branchOf(charter.run),
+    target: charter.target,
+    reasons,
+    quote,
+    estimateUsd: estimateUsd(state),
+    labels: labelCounts(state),
+    openFindings: state.unsettled.size,
+    roles: [...state.spend.byRole.keys()],
+    clock,
+    throttle: throttle && { until: throttle.until, reason: throttle.reason },
+    questions: openQuestions(state),
+    parked: tasksWith(state, "parked").map(({ task, reason = "" }) => ({ task: task.id, question: reason })),
+    plan: intakes[0] && planWaits(state) ? draftOf(state, intakes[0]) : undefined,
+  };
+}
+
+function openQuestions(state: RunState): Question[] {
+  return takesDefaults(state) ? [] : (state.intakes[0]?.questions ?? []);
+}
+
+function planWaits(state: RunState): boolean {
+  const [intake] = state.intakes;
+  return intake?.shown === true && !intake.approved && !takesDefaults(state);
+}
+
+function takesDefaults({ status, limits }: RunState): boolean {
+  return status === "running" && limits.answers === "defaults";
+}

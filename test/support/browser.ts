@@ -1,0 +1,26 @@
+// Real Chromium, and the real `slipway dashboard`. For tests, the benchmark and the screenshots.
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+  .concat("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+  .find((path) => existsSync(path));
+
+export function launchChromium() {
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+  // No name resolves, so nothing but loopback can be reached.
+  const args = [...quiet, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  return chromium.launch({ executablePath: CHROMIUM, args });
+}
+
+/** The link that a `slipway dashboard --json` process prints. */
+export async function linkOf(child) {
+  const [line] = await once(createInterface(child.stdout), "line");
+  const { url, reasons } = JSON.parse(line);
+  if (!url) throw new Error(reasons.join("\n"));
+  return url;
+}
