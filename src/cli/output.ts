@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { writeAbove } from "./view/foot.ts";
 
 /** Text from users and agents stays text: it cannot move the cursor, set a title or reverse a line. */
 export function plain(text: string): string {
@@ -7,18 +8,18 @@ export function plain(text: string): string {
 
 /** A result, on standard output. */
 export function say(text: string): void {
-  process.stdout.write(`${plain(text)}\n`);
+  writeAbove(process.stdout, `${plain(text)}\n`);
 }
 
 /** Progress or an error, on standard error. */
 export function tell(text: string): void {
-  process.stderr.write(`${plain(text)}\n`);
+  writeAbove(process.stderr, `${plain(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
   // JSON escapes the first block of control characters, but not the second, which terminals obey too.
   const text = JSON.stringify(value).replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
-  process.stdout.write(`${text}\n`);
+  writeAbove(process.stdout, `${text}\n`);
 }
 
 /** Rows, with every column but the last padded to its widest cell. */

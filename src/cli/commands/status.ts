@@ -1,24 +1,51 @@
 import { dollars } from "../../core/caps.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, UsageError } from "../../core/errors.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
-import { clip } from "../../core/text.ts";
 import { summaryOf } from "../../engine/outcome.ts";
 import { asItStands } from "../../engine/status.ts";
-import { describeStep } from "../../report/describe.ts";
 import { listRuns, pickRun, projectRoot, readRun } from "../../store/runs.ts";
 import { EXIT } from "../exit.ts";
-import { printJson, say, table, tell } from "../output.ts";
-import { describeRun } from "../summary.ts";
+import { printJson, say, tell } from "../output.ts";
+import { nextLines, printRun, STATUS_TONES } from "../summary.ts";
 import type { CommonFlags } from "../surface/flags.ts";
+import { cell, type Line, type Span, widthOf } from "../view/line.ts";
+import { columnsOf, print } from "../view/terminal.ts";
+import { ago } from "../view/time.ts";
 
-export async function status(run: string | undefined, flags: CommonFlags & { all?: boolean }): Promise<number> {
+interface StatusFlags extends CommonFlags {
+  all?: boolean;
+  watch?: boolean;
+}
+
+const PIPE_COLUMNS = 120;
+const MOST_ROWS = 60;
+
+export async function status(run: string | undefined, flags: StatusFlags): Promise<number> {
   const root = projectRoot(flags.projectDir ?? ".");
+  if (flags.all && flags.watch)
+    throw new UsageError("--watch follows one run.", "Leave out --all, or watch them all with `slipway dashboard`.");
   if (flags.all || (run === undefined && listRuns(root).length === 0)) return listAll(root, flags);
-  const state = await asItStands(root, pickRun(root, run, { orEnded: true }));
+  let state = await asItStands(root, pickRun(root, run, { orEnded: true }));
+  if (flags.watch && state.status === "running") {
+    state = await (await import("../view/watch.ts")).watch(root, state.charter.run);
+    tell("");
+  }
   if (flags.json) printJson(summaryOf(state));
-  else say([...underWay(state), describeRun(state)].join("\n"));
+  else if (state.status === "running") await printBoard(state);
+  else printRun(state, process.stdout);
   return EXIT.ok;
+}
+
+async function printBoard(state: RunState): Promise<void> {
+  const { board } = await import("../view/board.ts");
+  const columns = Math.min(PIPE_COLUMNS, columnsOf(process.stdout));
+  print(process.stdout, [
+    ...board(state, { now: Date.now(), columns, rows: MOST_ROWS, mark: "•" }),
+    [],
+    [[["bold", STATUS_TONES.running], "RUNNING"], `, as ${state.charter.run}`],
+    ...nextLines(state, columns),
+  ]);
 }
 
 async function listAll(root: string, { json }: CommonFlags): Promise<number> {
@@ -30,28 +57,32 @@ async function listAll(root: string, { json }: CommonFlags): Promise<number> {
       tell(messageOf(error));
     }
   }
-  const rows = states.map((state) => [
-    state.charter.run,
-    state.ended ?? state.status,
-    `${doneCount(state)}/${state.tasks.size}`,
-    dollars(state.spend.usd),
-  ]);
   if (json) printJson({ runs: states.map(summaryOf) });
-  else
-    say(
-      rows.length > 0
-        ? table([["RUN", "STATE", "TASKS", "COST"], ...rows])
-        : 'No runs yet. Start one with `slipway build "what you want"`.',
-    );
+  else if (states.length > 0) print(process.stdout, runTable(states));
+  else say('No runs yet. Start one with `slipway build "what you want"`, or watch `slipway demo`.');
   return EXIT.ok;
 }
 
-function underWay({ running, throttle, status }: RunState): string[] {
-  const steps = [...running.values()].flatMap(({ step, activity }) => {
-    const doing = describeStep(step);
-    return doing ? clip(`${doing}${activity ? `: ${activity}` : ""}`, 100) : [];
-  });
-  const waits = status === "running" && throttle && throttle.until > Date.now();
-  if (waits) steps.push(`${throttle.reason} Going on by itself at ${new Date(throttle.until).toLocaleString()}.`);
-  return steps.length > 0 ? [...steps, ""] : [];
+function runTable(states: RunState[]): Line[] {
+  const rows: Span[][] = [
+    ["RUN", "STATE", "TASKS", "COST", "ACTIVE"].map((title) => ["dim", title]),
+    ...states.map((state): Span[] => {
+      const { parked, failed } = state.byStatus;
+      const stuck = Object.entries({ parked, failed }).flatMap(([word, ids]) =>
+        ids.size > 0 ? `${ids.size} ${word}` : [],
+      );
+      return [
+        state.charter.run,
+        state.ended ? ["dim", state.ended] : [STATUS_TONES[state.status], state.status],
+        [`${doneCount(state)}/${state.tasks.size}`, ...stuck].join(", "),
+        dollars(state.spend.usd),
+        ["dim", ago(Date.now() - state.updatedAt)],
+      ];
+    }),
+  ];
+  const widths = rows.reduce<number[]>(
+    (most, row) => row.map((span, column) => Math.max(most[column] ?? 0, widthOf([span]))),
+    [],
+  );
+  return rows.map((row) => row.flatMap((span, column) => cell([span], (widths[column] ?? 0) + 2)));
 }
