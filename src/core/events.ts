@@ -19,6 +19,8 @@ export interface Source {
     lives: "branch" | "checkout";
     /** A `feature_list.json` that grows with the run's criteria. */
     generated?: boolean;
+    /** Ids that this run may have written there, and that its spec no longer has. */
+    dropped?: string[];
   };
 }
 

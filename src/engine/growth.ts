@@ -38,6 +38,14 @@ export async function sourceChanges(
   if (!isSpec(backlog)) source.backlog = { path: name, lives: await whereItLives(repo, state.charter.base, name) };
   const read = workOf(backlog, options.features);
   const work = backlog.entry === "plan" ? reconcile(state, read, isSpec(backlog)) : read;
+  if (
+    source.backlog?.lives === "branch" &&
+    (await repo.readFile(state.charter.base, source.backlog.path)) === undefined
+  ) {
+    const kept = new Set(work.criteria.map(({ id }) => id));
+    const dropped = [...(source.backlog.dropped ?? []), ...state.criteria.keys()].filter((id) => !kept.has(id));
+    source.backlog = { ...source.backlog, dropped };
+  }
   return [note, { type: "work.added", work: { ...work, replaces: true }, source }];
 }
 

@@ -1,3 +1,4 @@
+import { parse } from "jsonc-parser";
 import { UsageError } from "../core/errors.ts";
 import type { Criterion } from "../core/work.ts";
 import { Document } from "./document.ts";
@@ -12,7 +13,7 @@ const HINT = "Mend it or move it away, then run the same command again.";
 
 /** A new `feature_list.json`, or the existing one with the criteria that it lacks at its end. */
 export function renderFeatureList(criteria: Criterion[], existing?: Uint8Array): Uint8Array {
-  if (!existing?.length) return Buffer.from(`${JSON.stringify(criteria.map(featureOf), null, 2)}\n`);
+  if (!existing?.length) return listOf(criteria.map(featureOf));
   const { document, list, known } = open(existing);
   const missing = criteria.filter(({ id }) => !known.has(id));
   if (missing.length === 0) return existing;
@@ -23,6 +24,19 @@ export function renderFeatureList(criteria: Criterion[], existing?: Uint8Array):
       return (list.type === "object" ? `${JSON.stringify(criterion.id)}: ` : "") + json.replaceAll("\n", gap);
     });
   return document.edited([append(document, list, render)]);
+}
+
+/** Only from a list that is still laid out as it was written here. One that a person has reshaped stays as it is. */
+export function withoutFeatures(bytes: Uint8Array, ids: string[]): Uint8Array {
+  if (ids.length === 0) return bytes;
+  const features: unknown = parse(Buffer.from(bytes).toString());
+  if (!Array.isArray(features) || !listOf(features).equals(bytes)) return bytes;
+  const gone = new Set(ids);
+  return listOf(features.filter((feature) => !gone.has(String(feature?.id))));
+}
+
+function listOf(features: unknown[]): Buffer {
+  return Buffer.from(`${JSON.stringify(features, null, 2)}\n`);
 }
 
 function open(bytes: Uint8Array) {

@@ -2,7 +2,7 @@ import { criteriaInForce, labelOf } from "../core/gate.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip } from "../core/text.ts";
-import { renderFeatureList } from "../sources/feature-list-writer.ts";
+import { renderFeatureList, withoutFeatures } from "../sources/feature-list-writer.ts";
 import { markSource } from "../sources/marks.ts";
 import type { Marks } from "../sources/types.ts";
 import { featureReportPath } from "../store/runs.ts";
@@ -16,7 +16,8 @@ export function withProgress(
   const { backlog } = state.source;
   if (!backlog) return undefined;
   const criteria = criteriaInForce(state).map(({ criterion }) => criterion);
-  const whole = backlog.generated ? renderFeatureList(criteria, file) : file;
+  const dropped = backlog.dropped?.filter((id) => !state.criteria.has(id)) ?? [];
+  const whole = backlog.generated ? renderFeatureList(criteria, file && withoutFeatures(file, dropped)) : file;
   return whole && markSource(whole, backlog.path, marksOf(state, landings));
 }
 
