@@ -6,8 +6,8 @@ export async function scale(sizes: number[]): Promise<string[]> {
   const lines: string[] = [];
   let first: number | undefined;
   for (const tasks of sizes.length > 0 ? sizes : [1000, 10_000]) {
-    const program = fileURLToPath(new URL("scale-run.ts", import.meta.url));
-    const { stdout } = await execa(process.execPath, [...process.execArgv, program, String(tasks)], {
+    const program = fileURLToPath(new URL("scale-run.mjs", import.meta.url));
+    const { stdout } = await execa(process.execPath, [program, String(tasks)], {
       stderr: "inherit",
     });
     const { ms, megabytes } = JSON.parse(stdout);

@@ -20,6 +20,7 @@ import { execute } from "./executor.ts";
 import { limitsOf, mergeChoices, withChoices } from "./limits.ts";
 import type { Person } from "./person.ts";
 import { quoter } from "./quote.ts";
+import { warmLanes } from "./warm.ts";
 import { openWorkspace } from "./workspace.ts";
 
 const INBOX_POLL_MS = 250;
@@ -61,6 +62,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   if (added?.length) record({ type: "checks.added", checks: added });
 
   const workspace = openWorkspace(repo, config, { secrets: sitting.secrets, onNote: note });
+  journal.listen(warmLanes(workspace));
   const shared = { repo, config, provider, person, dir, state, record, lanes: workspace.lanes };
   const context: RunContext = { ...shared, quote: quoter(shared, signal) };
   const readInbox = (obeysStop: boolean): void =>

@@ -29,7 +29,7 @@ export const develop: Performer<"develop"> = async (step, context) => {
     const report = `The session ended with no answer: ${error.message} Its edits are kept.`;
     return [{ type: "task.returned", task: step.task, report, fingerprint: error.kind }];
   } finally {
-    work = await lane.save().finally(() => lane.release());
+    work = await lane.handIn();
   }
 
   const task = step.task;

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { stateHome } from "../../store/home.ts";
 import { realPath } from "../sandbox/paths.ts";
 import type { FileChange } from "../types.ts";
+import { Answers } from "./answers.ts";
 import { type Applied, applyChange, type Change } from "./apply.ts";
 import { changedLines, changes, conflictMarkers, type DiffOptions, diff } from "./diff.ts";
 import { type Located, locate } from "./locate.ts";
@@ -23,6 +24,7 @@ export class Repo {
   /** Slipway's folder for this repository, outside it. */
   readonly home: string;
   readonly settings: Settings;
+  readonly #answers = new Answers();
   /** Holds the `HEAD` and index of `root`. */
   readonly ownGitDir: string;
 
@@ -39,7 +41,9 @@ export class Repo {
 
   run(args: string[], options: GitOptions = {}): Promise<GitResult> {
     const at = options.at ?? { gitDir: this.ownGitDir, workTree: this.root };
-    return runGit(at.workTree, args, { ...options, at, config: { ...this.settings.overrides, ...options.config } });
+    const config = { ...this.settings.overrides, ...options.config };
+    const run = () => runGit(at.workTree, args, { ...options, at, config });
+    return options.at ? run() : this.#answers.to(args, options, run);
   }
 
   /** Standard output, without its last newline. */

@@ -13,6 +13,8 @@ export interface Lane {
   setupProblem?: string;
   /** Commits the files as one child of the lane's commit, sets `work.ref` to it and returns it. */
   save(): Promise<string>;
+  /** Saves and releases, reading the files only once. */
+  handIn(): Promise<string>;
   /** Saves any edits made since `save`. It can be called twice. */
   release(): Promise<void>;
 }
@@ -53,6 +55,16 @@ export function holdLane({ repo, slot, layout, failure, note, onRelease, ...prep
         notes.forEach(note);
         return commit;
       });
+    },
+    async handIn() {
+      try {
+        await stopResidents();
+        const commit = await this.save();
+        slot.update({ held: false });
+        return commit;
+      } finally {
+        await this.release();
+      }
     },
     release() {
       releasing ??= inTurn(release);

@@ -10,7 +10,6 @@ import { missingSubmodules, unfilteredFiles } from "./gaps.ts";
 import { holdLane, type Lane } from "./lane.ts";
 import { type LanesConfig, type Prepared, prepare, type Request } from "./prepare.ts";
 import type { Pool, Purpose, Slot } from "./slot.ts";
-import { type Cleaned, cleanLanes, pruneLanes, recoverLanes } from "./upkeep.ts";
 
 export type { Lane, Purpose };
 
@@ -86,19 +85,6 @@ export class Lanes {
       return ready.then(() => this.#warming.delete(warming));
     });
     await Promise.all(missing);
-  }
-
-  /** After a kill, saves the edits left in idle lanes. Returns their refs. */
-  recover(): Promise<string[]> {
-    return recoverLanes(this.#options.repo, this.#note);
-  }
-
-  clean(): Promise<Cleaned> {
-    return cleanLanes(this.#options.repo, this.#note);
-  }
-
-  prune(): Promise<void> {
-    return pruneLanes(this.#options.repo, this.#note);
   }
 
   /** Stops set-up, and saves and releases every lane that is still held. The sandbox stays open. */

@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openRepo } from "../../../src/workspace/git/repo.ts";
-import { Lanes } from "../../../src/workspace/lanes/lanes.ts";
-import { cleanLanes } from "../../../src/workspace/lanes/upkeep.ts";
+import { cleanLanes, pruneLanes, recoverLanes } from "../../../src/workspace/lanes/upkeep.ts";
 import { commit, git, makeRepo, scratch, writeFiles } from "../../support/repo.ts";
 import { openLanes, read, run, work } from "./harness.ts";
 
@@ -66,7 +65,7 @@ test("wipes what the last user left (B10)", async () => {
 
 test("lays saved work over its commit, and leaves a lane that is already there", async () => {
   const dir = makeRepo(START);
-  const { develop, lanes, base } = await openLanes(dir);
+  const { develop, repo, base } = await openLanes(dir);
   const first = await develop({ work });
   const spare = await develop();
   writeFiles(first.place.dir, { c: null, new: "new", "notes.log": "kept" });
@@ -75,7 +74,7 @@ test("lays saved work over its commit, and leaves a lane that is already there",
   expect(read(again, "notes.log")).toBe("kept");
   await again.release();
 
-  await lanes.clean();
+  await cleanLanes(repo);
   const fresh = await develop({ work });
   expect(await run(fresh.place, "git rev-parse HEAD; git status --porcelain --ignored")).toBe(`${base}\n D c\n?? new`);
   await fresh.release();
@@ -97,9 +96,9 @@ test("a release does not undo what the engine did to the ref", async () => {
 
 test("after a kill, edits are saved by recover, by the next user and by clean (A6)", async () => {
   const dir = makeRepo(START);
-  const { lanes, develop, repo, base } = await openLanes(dir);
+  const { develop, repo, base } = await openLanes(dir);
   await killedMidTask(dir, base);
-  expect([await lanes.recover(), await lanes.recover()]).toEqual([[work.ref], []]);
+  expect([await recoverLanes(repo), await recoverLanes(repo)]).toEqual([[work.ref], []]);
 
   await killedMidTask(dir, base, "refs/slipway/two");
   const next = await develop();
@@ -119,10 +118,10 @@ test("makes eight lanes at once, and cleans only its own idle ones (A9)", async 
   const theirs = join(scratch(), "unplugged");
   git(dir, "worktree", "add", "--detach", theirs);
   rmSync(theirs, { recursive: true });
-  const { develop, lanes } = await openLanes(dir);
+  const { develop, repo } = await openLanes(dir);
   const [busy, ...idle] = await Promise.all(Array.from({ length: 8 }, () => develop()));
   await Promise.all(idle.map((lane) => lane.release()));
-  expect((await lanes.clean()).removed.sort()).toEqual(idle.map((lane) => lane.place.dir).sort());
+  expect((await cleanLanes(repo)).removed.sort()).toEqual(idle.map((lane) => lane.place.dir).sort());
   const left = git(dir, "worktree", "list", "--porcelain").match(/(?<=^worktree ).*/gm);
   expect(left.sort()).toEqual([dir, theirs, busy.place.dir].sort());
 });
@@ -138,15 +137,15 @@ test("waits for a lane that is being warmed, and remakes one that was deleted", 
 
 test("prunes old lanes and caches, also of a repository that is gone", async () => {
   const dir = makeRepo(START);
-  const { develop, lanes, repo } = await openLanes(dir);
+  const { develop, repo } = await openLanes(dir);
   const lane = await develop();
   await lane.release();
-  await lanes.prune();
+  await pruneLanes(repo);
   expect(existsSync(lane.place.dir)).toBe(true);
 
   rmSync(dir, { recursive: true });
   vi.setSystemTime(Date.now() + 15 * 24 * 3600 * 1000);
   onTestFinished(() => vi.useRealTimers());
-  await new Lanes({ repo: await openRepo(makeRepo()) }).prune();
+  await pruneLanes(await openRepo(makeRepo()));
   expect(existsSync(repo.home)).toBe(false);
 });
