@@ -80,7 +80,10 @@ class Conversation {
       if ("output" in ending) return ending.output;
 
       const reason = safeLine(ending.reason, endpoint);
-      if ("kind" in ending) throw new ProviderError(ending.kind, reason);
+      if ("kind" in ending) {
+        if (ending.kind === "stalled") pool.fellSilent(endpoint);
+        throw new ProviderError(ending.kind, reason);
+      }
       const refusal = { ...ending, reason };
       pool.refused(endpoint, request.model, refusal);
       this.#tried.set(endpoint, refusal);

@@ -5,7 +5,7 @@ import { ProviderError } from "../provider.ts";
 import { type Cooling, coolingAfter, type Refusal } from "./cooling.ts";
 import type { Endpoint } from "./endpoint.ts";
 
-/** How long an endpoint that needs a person is passed over while others can do the work. */
+/** How long an endpoint that needs a person, or fell silent, is passed over while others can do the work. */
 const SET_ASIDE_MS = 10 * 60_000;
 
 function needsPerson({ cause }: Refusal): boolean {
@@ -18,6 +18,7 @@ export class EndpointPool {
   readonly #folder: string;
   /** Kept in memory only: once a person has added credit, the next start must try again. */
   readonly #setAside = new Map<string, Refusal & { until: number }>();
+  readonly #silentAt = new Map<Endpoint, number>();
 
   constructor(endpoints: Endpoint[], folder: string) {
     this.endpoints = endpoints;
@@ -29,7 +30,8 @@ export class EndpointPool {
     const now = Date.now();
     const reasons: string[] = [];
     let retryAt = Number.POSITIVE_INFINITY;
-    for (const endpoint of this.endpoints) {
+    const silence = (endpoint: Endpoint): number => Math.max(this.#silentAt.get(endpoint) ?? 0, now - SET_ASIDE_MS);
+    for (const endpoint of this.endpoints.toSorted((a, b) => silence(a) - silence(b))) {
       const cooling = this.#cooling(endpoint);
       const known = [this.#setAside.get(endpoint.id), this.#setAside.get(`${endpoint.id} ${model}`), cooling];
       const obstacle = tried.get(endpoint) ?? known.find((entry) => entry && entry.until > now);
@@ -52,6 +54,11 @@ export class EndpointPool {
     const cooling = coolingAfter(refusal, this.#cooling(endpoint), now, Math.random());
     mkdirSync(this.#folder, { recursive: true });
     writeFileAtomic.sync(this.#file(endpoint), JSON.stringify(cooling));
+  }
+
+  /** It goes to the back of the line for a while. Silence is no refusal, so it is still used when no other can be. */
+  fellSilent(endpoint: Endpoint): void {
+    this.#silentAt.set(endpoint, Date.now());
   }
 
   /** Forgets old strikes. A reply to a request that was sent before a limit began does not lift it. */

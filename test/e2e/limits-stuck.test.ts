@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { answer, apiError } from "../../src/testing/index.ts";
+import { cliProject } from "../support/cli.ts";
+import { scratch, writeFiles } from "../support/repo.ts";
+import { moduleFiles, planOf, team, writes } from "../support/team.ts";
+
+const PLAN = { "plan.md": planOf({ a: [] }) };
+
+test("a task that keeps failing gets a fresh session and the stronger model, stops, and can be retried", async () => {
+  let value = "wrong";
+  const { json, sessions, model } = await cliProject({
+    files: { ...PLAN, ".slipway/config.toml": 'max_attempts = 9\nstronger_model = "claude-opus-4-8"\n' },
+    script: team({ developer: (turn) => writes(turn, moduleFiles("a", value)) }),
+  });
+  const paused = await json("build", "plan.md", "--yes", "--max-sessions", "1");
+  expect(paused, paused.stderr).toMatchObject({ exitCode: 3 });
+
+  const stuck = await json("resume");
+  expect(stuck, stuck.stderr).toMatchObject({ exitCode: 1, tasks: [{ id: "a", status: "failed" }] });
+  expect(stuck.reasons.join()).toContain("3 times in the same way");
+  expect(stuck.costUsd).toBeGreaterThan(paused.costUsd);
+  expect(sessions("developer").map(({ round, model }) => [round, model === "claude-opus-4-8"])).toEqual([
+    [0, false],
+    [1, false],
+    [0, true],
+  ]);
+  expect(sessions("developer")[2].prompt).toMatch(/An earlier session began this task[\s\S]*a works/);
+
+  const before = model.requests.length;
+  expect([(await json("resume")).exitCode, model.requests.length]).toEqual([1, before]);
+  value = "a";
+  expect(await json("resume", "--retry")).toMatchObject({ exitCode: 0 });
+});
+
+test("20 MB of a check's output and a conversation that has grown too long end in a short hand-over", async () => {
+  const loud = 'console.log("noise ".repeat(50).concat("\\n").repeat(70_000));\nexport default () => "wrong";\n';
+  const developer = (turn) => {
+    if (turn.round > 0) return apiError(400, { message: "prompt is too long: 250000 tokens > 200000 maximum" });
+    return writes(turn, { ...moduleFiles("a"), ...(!turn.prompt.includes("came back") && { "src/a.js": loud }) });
+  };
+  const { json, sessions, events } = await cliProject({ files: PLAN, script: team({ developer }) });
+  const built = await json("build", "plan.md", "--yes");
+  expect(built, built.stderr).toMatchObject({ exitCode: 0 });
+  const { round, prompt } = sessions("developer").at(-1);
+  expect([round, prompt]).toEqual([0, expect.stringContaining("An earlier session began this task")]);
+  expect(prompt.length).toBeLessThan(15_000);
+  expect(events().filter(({ type }) => type === "task.returned")).toHaveLength(1);
+});
+
+test("a question parks one task, and its answer reaches the same session later", async () => {
+  const question = answer({ outcome: "blocked", summary: "Unsure.", question: "Which colour?" });
+  const { json, sessions } = await cliProject({
+    files: { "plan.md": planOf({ a: [], b: [] }) },
+    script: team({ developer: ({ task, round }) => task === "a" && round === 0 && question }),
+  });
+  const parked = await json("build", "plan.md", "--yes", "--size", "micro");
+  expect(parked, parked.stderr).toMatchObject({ exitCode: 3, tasks: [{ status: "parked" }, { status: "landed" }] });
+  expect(await json("resume", "--answer", "Teal")).toMatchObject({ exitCode: 0 });
+  expect(sessions("developer").at(-1)).toMatchObject({ task: "a", round: 1, prompt: expect.stringContaining("Teal") });
+});
+
+test("a test that was red before blocks nothing, and a flaky one is run again before a fix is paid for", async () => {
+  const outside = scratch();
+  const failsOnce = `
+    import { existsSync, writeFileSync } from "node:fs";
+    import { test } from "node:test";
+    test("moody", () => {
+      if (!existsSync("src/a.js") || existsSync("${outside}/seen")) return;
+      writeFileSync("${outside}/seen", "");
+      throw new Error("Not now.");
+    });`;
+  const { home, json, sessions, events } = await cliProject({
+    files: { ...PLAN, ...moduleFiles("old", "broken"), "test/moody.test.js": failsOnce },
+  });
+  writeFiles(home, { ".config/slipway/config.toml": `[sandbox]\nallow_write = ["${outside}"]\n` });
+  const built = await json("build", "plan.md", "--yes");
+  expect(built, built.stderr).toMatchObject({ exitCode: 0 });
+  expect(sessions("developer")).toHaveLength(1);
+  expect(built.stderr).toContain("old works");
+  expect(JSON.stringify(events().find(({ type }) => type === "batch.landed"))).toMatch(/Flaky[^"]*moody/);
+});
