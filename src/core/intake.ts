@@ -129,7 +129,13 @@ function adopt(state: RunState, intake: Intake): void {
   for (const task of plan.tasks) {
     const known = earlierTasks.get(task.id);
     const restarts = known && known.task !== task && (known.task.detail !== task.detail || task.imported);
-    if (restarts) state.tasks.set(task.id, { ...newTaskState(task, 0), costUsd: known.costUsd, told: known.told });
+    if (restarts)
+      state.tasks.set(task.id, {
+        ...newTaskState(task, 0),
+        costUsd: known.costUsd,
+        unpricedTokens: known.unpricedTokens,
+        told: known.told,
+      });
     else state.tasks.set(task.id, known ? Object.assign(known, { task }) : newTaskState(task, 0));
   }
   for (const [id, fix] of earlierTasks) if (fix.task.kind === "fix") state.tasks.set(id, fix);

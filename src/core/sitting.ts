@@ -79,6 +79,7 @@ export const sittingHandlers: Handlers = {
     if (usage.unpriced) spend.unpricedTokens += totalTokens(usage);
     const owner = task === undefined ? undefined : state.tasks.get(task);
     if (owner) owner.costUsd += usage.costUsd;
+    if (owner && usage.unpriced) owner.unpricedTokens += totalTokens(usage);
   },
   "cost.quoted"(state, { quote }) {
     state.quote = quote;

@@ -67,6 +67,7 @@ export interface TaskState {
   /** For a fix task. */
   findings: string[];
   costUsd: number;
+  unpricedTokens: number;
 }
 
 export interface CriterionState {

@@ -49,6 +49,7 @@ export function newTaskState(task: Task, order: number): TaskState {
     accepted: [],
     findings: [],
     costUsd: 0,
+    unpricedTokens: 0,
   };
 }
 
