@@ -32,7 +32,8 @@ export function prepareRunsDir(root: string): void {
     [join(runsDir(root), ".gitignore")]: "*\n",
     [join(root, ".slipway", ".gitignore")]: ".env\n.gitignore\n",
   };
-  for (const [path, text] of Object.entries(ignores)) if (!existsSync(path)) writeFileSync(path, text);
+  // A full disk leaves such a file empty.
+  for (const [path, text] of Object.entries(ignores)) if (!hasContent(path)) writeFileSync(path, text);
 }
 
 /** Names, the most recently active first. */
@@ -47,7 +48,11 @@ export function listRuns(root: string): string[] {
 
 /** An empty journal with no step's file beside it: there is no progress to lose. */
 export function neverBegan(dir: string): boolean {
-  return !statSync(journalPath(dir), { throwIfNoEntry: false })?.size && !existsSync(join(dir, "steps"));
+  return !hasContent(journalPath(dir)) && !existsSync(join(dir, "steps"));
+}
+
+function hasContent(path: string): boolean {
+  return Boolean(statSync(path, { throwIfNoEntry: false })?.size);
 }
 
 export function readRun(root: string, run: string): RunState {

@@ -26,6 +26,10 @@ test("Ctrl+C and SIGKILL lose no edit and no finished step, and a second copy na
   second.kill("SIGKILL");
   await second;
   expect(await json("status")).toMatchObject({ status: "paused", next: "slipway resume" });
+  const { saved } = await json("clean");
+  expect(saved.map((ref) => git(dir, "show", `${ref}:test/health.test.js`))).toEqual([
+    expect.stringContaining("works"),
+  ]);
 
   sitting = 2;
   const built = await json("build", "Add health", "--yes");

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { CLI, cliProject } from "../support/cli.ts";
 import { mockProject } from "../support/mock.ts";
+import { git, writeFiles } from "../support/repo.ts";
 import { planOf } from "../support/team.ts";
 
 /** A run whose spec has been paid for, and whose plan waits for approval. */
@@ -25,6 +26,13 @@ test("a torn last line is dropped, and the run goes on from the last whole event
     expect(readFileSync(path, "utf8").startsWith(`${whole}{"type":"sitting.started"`)).toBe(true);
   }
   expect(calls()).toHaveLength(1);
+});
+
+test("the empty files of a run that never began are written again", async () => {
+  const { dir, orchestrator } = mockProject();
+  writeFiles(dir, { ".slipway/runs/.gitignore": "", ".slipway/runs/add-health/journal.jsonl": "" });
+  expect(await orchestrator.build("Add health", { yes: false })).toMatchObject({ run: "add-health", status: "paused" });
+  expect(git(dir, "status", "--porcelain")).toBe("");
 });
 
 test("worse damage, or a newer format, is reported and kept, and --new starts beside it", async () => {

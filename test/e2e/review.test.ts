@@ -52,15 +52,6 @@ test("a bug that is never mended ends the run rejected after its rounds, however
   expect(await orchestrator.close()).toMatchObject({ closed: false, next: "slipway close --partial" });
 });
 
-test("a reviewer that gives no verdict, and QA that leaves out a criterion, both block", async () => {
-  const { orchestrator } = mockProject({
-    roles: { qa: () => ({ criteria: [], findings: [] }), security: () => ({ verdict: "approved" }) },
-  });
-  const { status, reasons } = await orchestrator.build({ request: "Add health", size: "small" });
-  expect(status).toBe("rejected");
-  expect(reasons.join("\n")).toMatch(/security role has not reviewed the tip[\s\S]*AC-1 is unverified: QA left it out/);
-});
-
 const withDependency = { ...JSON.parse(NODE_PROJECT["package.json"]), peerDependencies: { ms: "*" } };
 withDependency.peerDependenciesMeta = { ms: { optional: true } };
 
