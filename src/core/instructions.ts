@@ -43,6 +43,9 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];
       return [
         { type: "work.added", work: { request: instruction.text, context: "", sections: [], criteria: [], tasks: [] } },
+        // What had been given up is tried again, in the light of the instruction.
+        ...[...state.byStatus.failed].map((task): Happening => ({ type: "task.told", task, text: instruction.text })),
+        { type: "retry.ordered" },
       ];
   }
 }
