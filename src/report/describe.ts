@@ -23,7 +23,7 @@ const DESCRIBERS: Describers = {
   "step.started": ({ step }) => describeStep(step),
   "step.failed": ({ key, reason }) => `${key} failed: ${reason}`,
   "cost.quoted": ({ quote, budgetUsd, estimateUsd: [low, high] }) =>
-    `Model: ${quote.model ?? "the runtime's default"}. Paid by: ${quote.payer}. ` +
+    `Model: ${quote.model ?? "the runtime's default"}. Paid by: ${quote.payer}.\n` +
     `Estimate: ${dollars(low)} to ${dollars(high)}${quote.notional ? " (notional)" : ""}. Cap: ${dollars(budgetUsd)} (--budget raises it).`,
   "cap.raised": ({ budgetUsd }) => `The cap is now ${dollars(budgetUsd)}`,
   throttled: ({ until, reason }) => `${reason} Going on by itself at ${new Date(until).toLocaleString()}.`,
@@ -66,7 +66,13 @@ const DESCRIBERS: Describers = {
   "tip.failed": ({ report }) => `The tip is red: ${clip(firstLine(report), 240)}`,
   "review.finished": ({ role, criteria, findings }) => {
     const passed = criteria.filter(({ result }) => result === "pass").length;
-    const head = `${role}: ${criteria.length > 0 ? `${passed} of ${count(criteria.length, "criterion", "criteria")} passed, ` : ""}${count(findings.length, "finding")}`;
+    const unverified = criteria.filter(({ result }) => result === "unverified").length;
+    const parts = [
+      criteria.length > 0 && `${passed} of ${count(criteria.length, "criterion", "criteria")} passed`,
+      unverified > 0 && `${unverified} not verified`,
+      count(findings.length, "finding"),
+    ];
+    const head = `${role}: ${parts.filter(Boolean).join(", ")}`;
     return [head, ...findings.map(({ severity, title }) => `  ${severity}: ${title}`)].join("\n");
   },
   "proofs.lapsed": ({ criteria }) => `Back to QA, as their commands now fail: ${some(criteria.map(({ id }) => id))}`,

@@ -1,7 +1,6 @@
 // Lines for a terminal. Style is kept apart from text until the last moment, so no text can bring its own.
 import { styleText } from "node:util";
 import measure from "fast-string-truncated-width";
-import { wrapAnsi } from "fast-wrap-ansi";
 import { plain } from "../output.ts";
 
 export type Tone = "bold" | "dim" | "green" | "yellow" | "red" | "cyan" | "magenta";
@@ -54,9 +53,23 @@ export function spread(left: Line, right: Line, columns: number): Line {
 /** All of `body`, on as many lines as it takes, each indented as far as `lead` reaches. */
 export function hang(lead: Line, body: Span, columns: number): Line[] {
   const indent = widthOf(lead);
-  const text = plain(textOf(body));
-  const wrapped = Number.isFinite(columns) ? wrapAnsi(text, Math.max(20, columns - indent), { hard: true }) : text;
-  return wrapped.split("\n").map((part, row) => [...(row === 0 ? lead : [" ".repeat(indent)]), withText(body, part)]);
+  const parts = plain(textOf(body))
+    .split("\n")
+    .flatMap((text) => wrap(text, Math.max(20, columns - indent)));
+  return parts.map((part, row) => [...(row === 0 ? lead : [" ".repeat(indent)]), withText(body, part)]);
+}
+
+/** Between words where it can. The wrapping libraries load Unicode tables that would slow every `status` down. */
+function wrap(text: string, columns: number): string[] {
+  if (!Number.isFinite(columns)) return [text];
+  const parts: string[] = [];
+  for (let rest = text; ; ) {
+    const fits = head(rest, columns).length;
+    if (fits === rest.length) return [...parts, rest];
+    const space = rest.lastIndexOf(" ", fits);
+    parts.push(rest.slice(0, space > 0 ? space : fits));
+    rest = rest.slice(space > 0 ? space + 1 : fits);
+  }
 }
 
 export function joined(parts: Array<Span | false | undefined>): Line {

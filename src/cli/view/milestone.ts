@@ -1,9 +1,9 @@
 // What stays in the scrollback above the live view.
 import type { Event } from "../../core/events.ts";
 import type { RunState } from "../../core/state.ts";
-import { firstLine } from "../../core/text.ts";
+import { clip } from "../../core/text.ts";
 import { describeEvent } from "../../report/describe.ts";
-import { hang, type Line, type Span } from "./line.ts";
+import { cut, hang, type Line, type Span, widthOf } from "./line.ts";
 import { clockTime } from "./time.ts";
 
 const GOOD: Span = ["green", "✓"];
@@ -34,9 +34,17 @@ const PASSING = new Set<Event["type"]>(["step.started", "task.submitted", "run.p
 export function milestone(event: Event, state: RunState, columns: number): Line[] {
   const text = PASSING.has(event.type) ? undefined : describeEvent(event, state);
   if (!text) return [];
+  const [first = "", ...rest] = text.split("\n");
+  const lead: Line = [["dim", clockTime(event.at)], " ", markOf(event), " "];
+  const indent = [" ".repeat(widthOf(lead))];
+  if (event.type === "task.returned") {
+    const [cause = "", ...details] = event.report.split("\n").filter((line) => line.trim());
+    const rows = details.slice(0, 2).map((detail): Line => [...indent, ["dim", clip(detail, 400)]]);
+    return [[...lead, `${event.task} was sent back: ${clip(cause, 400)}`], ...rows].map((line) => cut(line, columns));
+  }
   // A landing's second line is the forecast, which the board has too.
-  const body = event.type === "batch.landed" ? firstLine(text) : text;
-  return hang([["dim", clockTime(event.at)], " ", markOf(event), " "], body, columns);
+  const more = event.type === "batch.landed" ? [] : rest;
+  return [...hang(lead, first, columns), ...more.flatMap((line) => hang(indent, line.trim(), columns))];
 }
 
 function markOf(event: Event): Span {

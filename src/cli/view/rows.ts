@@ -18,7 +18,7 @@ export interface Frame {
   quiet?: boolean;
 }
 
-const LABEL_WIDTH = 11;
+const LABEL_WIDTH = 14;
 const ROLE_WIDTH = "developer".length;
 const LONGEST_REASON = 200;
 
