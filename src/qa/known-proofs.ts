@@ -1,7 +1,7 @@
 // What has proved each criterion before, so that nobody pays a model to prove it again.
 import type { Verification } from "../core/events.ts";
 import type { Story } from "../core/evidence.ts";
-import { labelOf, proofOf } from "../core/gate.ts";
+import { labelOf } from "../core/gate.ts";
 import type { Criterion } from "../core/work.ts";
 import { readableRuns } from "../engine/past-runs.ts";
 import { isStoryOf } from "../steps/qa-stories.ts";
@@ -30,9 +30,9 @@ export function knownProofs(
     for (const [id, earlier] of run.criteria) {
       const { criterion, known } = entries.get(id) ?? {};
       if (!known || criterion?.text !== earlier.criterion.text || labelOf(earlier) !== "proved") continue;
-      const proof = proofOf(earlier);
+      const proof = [earlier.report?.proof, earlier.proof].find((one) => one?.by === "test");
       // What a run has built and not merged is not in the project, so its tests and stories say nothing of it.
-      if (proof?.by === "test" && (run.ended === "closed" || run.charter.verifies)) known.test ??= proof.what;
+      if (proof && (run.ended === "closed" || run.charter.verifies)) known.test ??= proof.what;
       if (run.charter.verifies && run.ended !== "closed" && known.stories.length === 0)
         known.steps ??= earlier.report?.story?.steps;
     }

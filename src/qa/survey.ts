@@ -70,6 +70,8 @@ export const survey: Performer<"baseline"> = async (_, context) => {
     failures: new Map(failures.map((failure) => [failure.test, failure])),
   };
   if (keptResults.length > 0) summaries.push(summarizeStories(keptResults, []));
+  // Without the history, a failure must be taken for a regression.
+  const hasHistory = (await repo.git(["rev-parse", "--is-shallow-repository"])) === "false";
   const observed: Happening = {
     type: "review.finished",
     role: CHECKS,
@@ -78,7 +80,7 @@ export const survey: Performer<"baseline"> = async (_, context) => {
     base: commit,
     commit,
     criteria: known.flatMap((entry) => reportOn(entry, carried.get(entry.criterion), seen) ?? []),
-    findings: failures.map((failure) => findingOf(failure, regression)),
+    findings: failures.map((failure) => findingOf(failure, regression && hasHistory)),
     lookedAt: [],
     lessons: [],
   };

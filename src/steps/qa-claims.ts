@@ -48,7 +48,7 @@ export async function verifyClaims(
   const control = state.charter.verifies ? await repo.emptyCommit() : (commitAt(state, first) as string);
   const trial = { bench: await benchOf(context), state, commit, control };
 
-  // The strongest proof is written last.
+  // As proof, a story outranks a test, and a test a command.
   await findTests(trial, passes);
   if (!state.charter.verifies) await runCommands(trial, passes);
   if (!trial.bench.config.waive.includes("stories")) await runStories(trial, passes);
@@ -73,7 +73,7 @@ async function runCommands({ bench, state, commit, control }: Trial, passes: Pas
   const proofs = await proveCommands(bench, { commands, before: control, after: commit, checks: state.checks });
   for (const [index, { result, output }] of proofs.entries()) {
     const [{ report }, what] = [given[index] as Pass, commands[index] as string];
-    if (result === "proved") report.proof = { by: "command", what, commit };
+    if (result === "proved") report.proof ??= { by: "command", what, commit };
     else if (result === "fails") doubt(report, `its command fails in a clean checkout: ${what}\n${output}`);
     else passesAnyway(report, "command");
   }
@@ -82,8 +82,8 @@ async function runCommands({ bench, state, commit, control }: Trial, passes: Pas
 async function runStories({ bench, state, commit, control }: Trial, passes: Pass[]): Promise<void> {
   const { verifies } = state.charter;
   const given = passes.flatMap(({ report, claim }) => {
-    // A command is kept as a story too, so that it joins the ratchet.
-    const isProved = !claim.story?.length && report.proof?.by === "command";
+    // A command is kept as a story too, so that it joins the ratchet, unless a test holds the criterion there already.
+    const isProved = !claim.story?.length && report.proof?.by === "command" && !state.criteria.get(report.id)?.proof;
     const steps = claim.story?.length ? claim.story : (isProved || verifies) && commandSteps(claim.command);
     if (!steps || report.result !== "pass") return [];
     const problem = storyProblem(steps);
