@@ -106,8 +106,13 @@ export class Conversation {
     const { role, task } = this.#request;
     this.#usd += usage.costUsd;
     this.#calls += usage.calls;
-    this.#context.record({ type: "spent", key: this.#key, role, task, usage });
     const { config, state } = this.#context;
+    const isFirstUnpriced = usage.unpriced && state.spend.unpricedTokens === 0;
+    this.#context.record({ type: "spent", key: this.#key, role, task, usage });
+    if (isFirstUnpriced) {
+      const text = `${usage.model ?? "The model"} has no known price, so caps in dollars do not hold it. It is capped by unpriced_tokens.`;
+      this.#context.record({ type: "note", text });
+    }
     const cap = config.sessionBudgetUsd;
     if (cap === undefined || (state.spend.byStep.get(this.#key) ?? 0) < cap) return;
     this.#stop.abort(new ProviderError("turns", `The session reached its cap of ${dollars(cap)}.`));

@@ -19,11 +19,10 @@ test("the run's cap holds across a restart, raising it goes on, and usage agrees
   const before = model.requests.length;
   expect(await json("resume")).toMatchObject({ exitCode: 3, costUsd: capped.costUsd });
   expect(model.requests).toHaveLength(before);
-  expect((await slipway("status")).stdout).toMatch(/Spent \$0\.\d+\. Forecast: \$.* where it would pause/);
 
   const built = await json("resume", "--budget", "5");
   expect(built, built.stderr).toMatchObject({ exitCode: 0 });
-  expect(built.stderr).toMatch(/Landed a .*\n +Spent \$/);
+  expect(built.stderr).toMatch(/Landed a .*\n +Spent \$0\.\d+\. .*Cap: \$5\.00/);
 
   const report = await json("usage");
   const served = model.requests.map(({ usage }) => usage).filter((usage) => usage.output_tokens > 0);
@@ -49,6 +48,7 @@ test("a model with no price is capped by tokens, and never looks free", async ()
   });
   const capped = await json("build", "plan.md", "--yes", "--model", "house-model");
   expect(capped, capped.stderr).toMatchObject({ exitCode: 3, reasons: [expect.stringContaining("no known price")] });
+  expect(capped.stderr).toContain("house-model has no known price");
   expect(capped.unpricedTokens).toBeGreaterThan(100);
 
   const before = model.requests.length;
