@@ -8,6 +8,7 @@ export {
   type Provider,
   ProviderError,
 } from "./agents/provider.ts";
+export type { Errand } from "./core/errands.ts";
 export { UsageError } from "./core/errors.ts";
 export type { Event } from "./core/events.ts";
 export type { Instruction } from "./core/instructions.ts";

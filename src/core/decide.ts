@@ -1,4 +1,5 @@
 import { capOn, developerLanes, type Obstacle, throttleAt } from "./caps.ts";
+import { errandSteps } from "./errands.ts";
 import type { Happening } from "./events.ts";
 import { ENGINE, fixesToAssign, unsettledFindings } from "./findings.ts";
 import { gate } from "./gate.ts";
@@ -9,6 +10,7 @@ import { checkStep, developSteps, mergeStep } from "./schedule.ts";
 import { agentsRunning } from "./sitting.ts";
 import type { RunState } from "./state.ts";
 import { keyOf, roleOf, type Step } from "./steps.ts";
+import { beyondSitting } from "./stops.ts";
 import { count } from "./text.ts";
 import { waitsForPerson } from "./waiting.ts";
 
@@ -31,13 +33,13 @@ export function decide(state: RunState, now: number): Decision {
     if (failure && !state.failures.get(key)?.passing) return false;
     const obstacle = failure
       ? { reason: failure, next: "slipway resume" }
-      : (capOn(state, step) ?? waitsForPerson(state, step));
+      : (beyondSitting(state, step) ?? capOn(state, step) ?? waitsForPerson(state, step));
     if (obstacle) obstacles.push(obstacle);
     return !obstacle;
   };
   const halt = [...state.running].filter(([, { step }]) => mustStop(state, step)).map(([key]) => key);
   if (state.held) obstacles.push({ reason: state.held, next: "slipway resume" });
-  const wanted = state.held ? [] : wantedSteps(state, allowed, obstacles);
+  const wanted = state.held ? [] : [...errandSteps(state).filter(allowed), ...wantedSteps(state, allowed, obstacles)];
   const { start, wakeAt } = pace(state, wanted, now);
   const isOver = wanted.length === 0 && state.running.size === 0;
   return { start, halt, wakeAt, end: isOver ? ending(state, obstacles) : undefined };
@@ -132,6 +134,6 @@ function ending(state: RunState, obstacles: Obstacle[]): Decision["end"] {
   const { approved, reasons } = gate(state);
   if (approved) return { type: "run.finished", status: "approved", reasons };
   const causes = [...state.failures.keys()].flatMap((key) => lastingFailure(state, key) ?? []);
-  const status = state.intakes.length > 0 ? "failed" : "rejected";
+  const status = state.intakes.length > 0 || state.charter.errandsOnly ? "failed" : "rejected";
   return { type: "run.finished", status, reasons: [...causes, ...reasons] };
 }

@@ -34,7 +34,8 @@ export function sizeOfIntake({ charter }: RunState, intake: Intake): Size | unde
 
 function isOneTask(state: RunState, intake: Intake): boolean {
   const unplanned = intake.tasks.length === 0 && intake.planFeedback === undefined && !intake.replaces;
-  return unplanned && intake.criteria.length > 0 && !state.charter.full && sizeOfIntake(state, intake) === "micro";
+  const { full, judged } = state.charter;
+  return unplanned && intake.criteria.length > 0 && !full && !judged && sizeOfIntake(state, intake) === "micro";
 }
 
 function onlyTask(state: RunState, { request, criteria, spec }: Intake): Task {

@@ -5,6 +5,7 @@ import { doneCount } from "./task-index.ts";
 /** Assumed for a task with its share of review, until this run has figures of its own. */
 const USD_FOR_TASK = [0.3, 1.5] as const;
 const USD_TO_VERIFY = [0.05, 0.3] as const;
+const USD_FOR_ERRAND = [0.1, 0.8] as const;
 const CRITERIA_IN_TASK = 4;
 const TASKS_IN_SECTION = 3;
 const TASKS_IN_REQUEST = [1, 5] as const;
@@ -16,7 +17,8 @@ export function estimateUsd(state: RunState): [number, number] {
   const { verifies } = state.charter;
   const [low, high] = verifies ? USD_TO_VERIFY : landed >= 2 ? [seen * 0.7, seen * 1.4] : USD_FOR_TASK;
   const [fewest, most] = verifies ? [state.recheck.size, state.recheck.size] : tasksLeft(state);
-  return [state.spend.usd + fewest * low, state.spend.usd + most * high];
+  const before = (end: 0 | 1): number => state.spend.usd + state.openErrands.size * USD_FOR_ERRAND[end];
+  return [before(0) + fewest * low, before(1) + most * high];
 }
 
 function tasksLeft(state: RunState): readonly [number, number] {

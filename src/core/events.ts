@@ -1,3 +1,4 @@
+import type { Errand } from "./errands.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
@@ -41,6 +42,10 @@ export interface Charter {
   full?: boolean;
   /** Set for a run that builds nothing, and only verifies the project as it stands. */
   verifies?: Verification;
+  /** It holds nothing but errands, so it has no baseline or branch, and ends by itself. */
+  errandsOnly?: boolean;
+  /** Its plans go through planner, critic and judge, whatever their size. */
+  judged?: boolean;
 }
 
 export interface Verification {
@@ -61,6 +66,8 @@ export interface Limits {
   maxAttempts: number;
   /** Developer sessions in this sitting. */
   maxSessions?: number;
+  /** This sitting stops once the errands are done, or once the plan is shown. */
+  only?: "errands" | "plan";
   batchTasks: number;
   batchLines: number;
   /** Who answers questions and approves plans: `--yes`, a person who is there, or nobody. */
@@ -190,6 +197,8 @@ export type Happening =
   | { type: "baseline.taken"; checks: Check[]; summaries: CheckSummary[]; stories: Story[] }
   | { type: "checks.added"; checks: Check[] }
   | { type: "work.added"; work: NewWork; source?: Source }
+  | { type: "errands.added"; errands: Errand[] }
+  | { type: "errand.done"; id: string; answer: unknown; text: string }
   | { type: "spec.written"; spec: Spec }
   | { type: "section.expanded"; section: number; of: number; criteria: Criterion[] }
   | { type: "questions.answered"; answers: string[] }

@@ -1,3 +1,4 @@
+import { errandHandlers } from "./errands.ts";
 import type { Event, EventOf } from "./events.ts";
 import { findingHandlers } from "./findings.ts";
 import { intakeHandlers } from "./intake.ts";
@@ -17,6 +18,9 @@ const handlers: Handlers = {
   ...findingHandlers,
 };
 
+/** Each of these hears an event in turn, so that a later one can add to what the route made of it. */
+const LAYERS = [handlers, errandHandlers];
+
 export function fold(events: Iterable<Event>): RunState {
   let state: RunState | undefined;
   for (const event of events) {
@@ -33,7 +37,8 @@ export function advance(state: RunState, event: Event): void {
   if (state.status === "running" && event.type !== "sitting.started")
     state.workedMs += Math.max(0, event.at - state.updatedAt);
   state.updatedAt = event.at;
-  (handlers[event.type] as ((state: RunState, event: Event) => void) | undefined)?.(state, event);
+  for (const layer of LAYERS)
+    (layer[event.type] as ((state: RunState, event: Event) => void) | undefined)?.(state, event);
 }
 
 function initialState({ charter, at }: EventOf<"run.started">): RunState {
@@ -65,6 +70,8 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     spec: { requirements: [], edgeCases: [], risks: [] },
     intakes: [],
     grown: false,
+    errands: new Map(),
+    openErrands: new Set(),
     tasks: new Map(),
     criteria: new Map(),
     findings: new Map(),

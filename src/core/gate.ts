@@ -1,3 +1,4 @@
+import { errandReasons } from "./errands.ts";
 import type { Proof } from "./events.ts";
 import { unsettledFindings } from "./findings.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "./review.ts";
@@ -29,6 +30,7 @@ export function criteriaInForce(state: RunState): CriterionState[] {
 export function gate(state: RunState): { approved: boolean; reasons: string[] } {
   const reasons = [
     ...(state.intakes.length > 0 ? ["There is work with no approved plan."] : []),
+    ...errandReasons(state),
     ...taskReasons(state),
     ...(state.green === state.tip ? [] : ["The checks have not passed at the tip."]),
     ...requiredReviewers(state)

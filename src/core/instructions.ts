@@ -1,4 +1,5 @@
 // What a person can tell a run, from any interface.
+import { type Errand, requireSound } from "./errands.ts";
 import { UsageError } from "./errors.ts";
 import type { Happening } from "./events.ts";
 import type { RunState, TaskState } from "./state.ts";
@@ -12,6 +13,7 @@ export type Instruction =
   | { kind: "note"; task: string; text: string }
   | { kind: "retry"; task?: string }
   | { kind: "skip"; task: string }
+  | { kind: "errands"; errands: Errand[] }
   | { kind: "budget"; usd: number }
   | { kind: "revise"; text: string };
 
@@ -33,6 +35,9 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
     case "skip":
       requireTask(state, instruction.task, canSkip, "be skipped");
       return [{ type: "task.skipped", task: instruction.task }];
+    case "errands":
+      requireSound(instruction.errands, state.charter.roles);
+      return [{ type: "errands.added", errands: instruction.errands }];
     case "budget":
       if (!(Number.isFinite(instruction.usd) && instruction.usd > 0)) throw new UsageError("A cap is above 0 dollars.");
       return [{ type: "cap.raised", budgetUsd: instruction.usd }];

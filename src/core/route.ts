@@ -20,7 +20,7 @@ export function intakeSteps(state: RunState, intake: Intake): Step[] {
   if (unplanned(state, intake).length > 0) {
     return [{ kind: isAtLeast("large") && intake.design === undefined ? "design" : "plan" }];
   }
-  if (intake.drafted && isAtLeast("medium")) {
+  if (intake.drafted && (state.charter.judged || isAtLeast("medium"))) {
     if (!intake.critique) return [{ kind: "critique" }];
     if (!intake.judgement) return [{ kind: "judge" }];
   }

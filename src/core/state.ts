@@ -1,3 +1,4 @@
+import type { ErrandState } from "./errands.ts";
 import type {
   Change,
   Charter,
@@ -155,7 +156,8 @@ export interface RunState {
   reasons: string[];
   /** What to type to go on from a pause. */
   next?: string;
-  ended?: "closed" | "discarded";
+  /** `done` is for a run of errands, which has nothing to close. */
+  ended?: "closed" | "discarded" | "done";
   startedAt: number;
   updatedAt: number;
   /** Time at work as of `updatedAt`, which leaves the pauses out. */
@@ -173,6 +175,8 @@ export interface RunState {
   intakes: Intake[];
   /** It has taken in work from beyond its own source. */
   grown: boolean;
+  errands: Map<string, ErrandState>;
+  openErrands: Set<string>;
 
   tasks: Map<string, TaskState>;
   criteria: Map<string, CriterionState>;

@@ -1,6 +1,7 @@
 /** A step is plain data, and is safe to perform again. */
 export type Step =
   | { kind: "baseline" }
+  | { kind: "errand"; id: string; role: string }
   | { kind: "specify" }
   | { kind: "expand"; section: number }
   | { kind: "ask" }
@@ -37,6 +38,7 @@ export interface ReviewRange {
 
 /** Two steps with one key never run together. */
 export function keyOf(step: Step): string {
+  if (step.kind === "errand") return `errand:${step.id}`;
   if (step.kind === "expand") return `expand:${step.section}`;
   if (step.kind === "review") return `review:${step.role}:${step.from}`;
   return "task" in step ? `${step.kind}:${step.task}` : step.kind;

@@ -18,6 +18,8 @@ export interface RunOptions {
   size?: Size;
   /** Run every role, whatever the size. */
   full?: boolean;
+  /** Run planner, critic and judge, whatever the size. */
+  judged?: boolean;
   /** A folder of role files that win over the project's. */
   agentsDir?: string;
 }
@@ -32,10 +34,13 @@ export interface OpenedRun {
 export async function beginRun(
   repo: Repo,
   { base, target, notes }: StartingPoint,
-  { source, work, choices, notes: sourceNotes }: Arrival,
-  { size, full, agentsDir, verifies }: RunOptions & Pick<Charter, "verifies">,
+  arrival: Arrival | (Omit<Arrival, "work"> & { opening: Happening[] }),
+  { size, full, judged, agentsDir, verifies, errandsOnly }: RunOptions & Pick<Charter, "verifies" | "errandsOnly">,
 ): Promise<OpenedRun> {
   const { root } = repo;
+  const { source, choices, notes: sourceNotes } = arrival;
+  const opening: Happening[] = "work" in arrival ? [{ type: "work.added", work: arrival.work }] : arrival.opening;
+  const text = opening.map((event) => (event.type === "work.added" ? textOf(event.work) : "")).join("\n");
   const warnings: string[] = [];
   const [files, run] = await Promise.all([repo.listFiles(base), freeName(repo, source.title)]);
   const charter: Charter = {
@@ -44,18 +49,20 @@ export async function beginRun(
     base,
     target,
     fresh: !holdsCode(files),
-    projectKind: await projectKind({ files, read: (path) => repo.readFile(base, path) }, textOf(work)),
+    projectKind: await projectKind({ files, read: (path) => repo.readFile(base, path) }, text),
     roles: loadRoles(root, { agentsDir, warn: (text) => warnings.push(text) }),
     guidance: loadGuidance(root),
     size,
     full,
+    judged,
     verifies,
+    errandsOnly,
   };
   mkdirSync(runDir(root, run), { recursive: true });
   const at = Date.now();
   const journal = await Journal.open(runDir(root, run), [
     { type: "run.started", version: JOURNAL_VERSION, charter, at },
-    { type: "work.added", work, at },
+    ...opening.map((event) => ({ ...event, at })),
   ]);
   return { journal, choices, news: [...notes, ...sourceNotes, ...warnings].map((text) => ({ type: "note", text })) };
 }

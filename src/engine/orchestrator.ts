@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
 import type { Provider } from "../agents/provider.ts";
 import { UsageError } from "../core/errors.ts";
-import type { Choices } from "../core/events.ts";
+import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
 import type { RunState } from "../core/state.ts";
+import { type ErrandsInput, openErrands } from "../goals/open.ts";
 import { notifyOn } from "../notify/notifier.ts";
 import { concludeQa, type QaOutcome } from "../qa/conclude.ts";
 import { openQaRun, type QaInput } from "../qa/open.ts";
@@ -43,7 +44,7 @@ export interface OrchestratorOptions {
   onEvent?: Listener;
 }
 
-export interface SittingOptions extends Choices {
+export interface SittingOptions extends Choices, Pick<Limits, "only"> {
   /** Take the default answers and approve the plan. True unless there is a `person`. It never closes. */
   yes?: boolean;
   /** Pause after this many developer sessions. */
@@ -83,6 +84,12 @@ export class Orchestrator {
     const config = this.#config(repo);
     const { state } = await this.#sit(repo, config, await openQaRun(repo, config, input), options);
     return concludeQa(repo, state);
+  }
+
+  /** Advisory sessions, in a run of their own. For an open run, use the instruction `errands`. */
+  async errands(input: ErrandsInput, options: SittingOptions = {}): Promise<Outcome> {
+    const repo = await openRepo(this.#options.root);
+    return this.#sit(repo, this.#config(repo), await openErrands(repo, input), options);
   }
 
   report(choice: RunChoice = {}): Promise<Report> {
@@ -156,6 +163,7 @@ export class Orchestrator {
     {
       yes,
       maxSessions,
+      only,
       signal,
       instructions = [],
       run: _,
@@ -181,6 +189,7 @@ export class Orchestrator {
         choices: mergeChoices(choices, flags),
         answers: (yes ?? !person) ? "defaults" : person ? "person" : "nobody",
         maxSessions,
+        only,
         signal,
       });
       return outcomeOf(state);
@@ -201,6 +210,7 @@ function outcomeOf(state: RunState): Outcome {
 
 /** A run that could not take its baseline holds nothing, and the next try should start from the mended HEAD. */
 async function forgetIfUnbegun(repo: Repo, { state, dir }: Journal): Promise<void> {
+  if (state.spend.tokens > 0 || state.spend.usd > 0) return;
   if (state.baseline || state.ended || state.tasks.size > 0 || state.tip !== state.charter.base) return;
   await repo.deleteRefs(branchRef(state.charter.run));
   rmSync(dir, { recursive: true, force: true });

@@ -27,7 +27,7 @@ const INBOX_POLL_MS = 250;
 /** An agent's runtime, with a test run beside it. */
 const LANE_BYTES = 500 * 2 ** 20;
 
-export interface Sitting extends Pick<Limits, "answers" | "maxSessions"> {
+export interface Sitting extends Pick<Limits, "answers" | "maxSessions" | "only"> {
   repo: Repo;
   config: Config;
   provider: Provider;
@@ -43,6 +43,7 @@ export interface Sitting extends Pick<Limits, "answers" | "maxSessions"> {
 export async function sit(sitting: Sitting): Promise<void> {
   const { repo, provider, person, journal, answers, maxSessions } = sitting;
   const { state, dir } = journal;
+  const { errandsOnly } = state.charter;
   const record = (...happenings: Happening[]): void => journal.record(...happenings);
   const note = (text: string): void => record({ type: "note", text });
   const stop = new AbortController();
@@ -52,7 +53,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   for (const instruction of sitting.instructions) record(...eventsFor(state, instruction));
   const choices = mergeChoices(state.choices, sitting.choices);
   const config = withChoices(sitting.config, choices);
-  const limits = limitsOf(config, { answers, maxSessions });
+  const limits: Limits = { ...limitsOf(config, { answers, maxSessions }), only: sitting.only };
   if (choices.lanes === undefined) limits.lanes = Math.min(limits.lanes, lanesThatFit());
   record({ type: "sitting.started", limits, choices });
   for (const warning of config.warnings) note(warning);
@@ -76,14 +77,15 @@ export async function sit(sitting: Sitting): Promise<void> {
     });
   const lastLook = async (): Promise<Happening[]> => {
     readInbox(true);
-    const moved = await personsCommit(context);
+    const moved = errandsOnly ? undefined : await personsCommit(context);
     return moved ? [moved] : [];
   };
   // A stop that was meant for the last sitting must not end this one.
   readInbox(false);
   const poll = setInterval(() => readInbox(true), INBOX_POLL_MS);
   try {
-    await recoverLanes(repo, note);
+    // No baseline will find out that nobody can pay.
+    await Promise.all([recoverLanes(repo, note), errandsOnly && provider.account?.()]);
     record(...(await lastLook()));
     await execute({
       journal,
@@ -96,7 +98,8 @@ export async function sit(sitting: Sitting): Promise<void> {
         return results;
       },
     });
-    if (state.status !== "paused") await writeReports(repo.root, state).catch((error) => note(messageOf(error)));
+    if (state.status !== "paused" && !errandsOnly)
+      await writeReports(repo.root, state).catch((error) => note(messageOf(error)));
     if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
   } finally {
     clearInterval(poll);

@@ -23,7 +23,7 @@ export function warmLanes(workspace: Workspace): Listener {
       const roots = state.intakes[0]?.tasks.filter(({ depends, imported }) => depends.length === 0 && !imported);
       warm("develop", Math.min(state.limits.lanes, roots?.length || 1));
     }
-    if (event.type !== "session.opened" || state.charter.verifies) return;
+    if (event.type !== "session.opened" || state.charter.verifies || event.key.startsWith("errand:")) return;
     warm("develop", 1);
     if (state.byStatus.running.size === 0) return;
     warm("check", CHECK_LANES);

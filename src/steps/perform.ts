@@ -9,6 +9,7 @@ import { baseline } from "./baseline.ts";
 import { check } from "./check.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { develop } from "./develop.ts";
+import { errand } from "./errand.ts";
 import { expand } from "./expand.ts";
 import { merge } from "./merge.ts";
 import { plan } from "./plan.ts";
@@ -19,6 +20,7 @@ import { reviewSpec, specify } from "./specify.ts";
 
 const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {
   baseline: (step, context) => (context.state.charter.verifies ? survey : baseline)(step, context),
+  errand,
   specify,
   expand,
   ask,

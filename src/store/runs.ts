@@ -72,11 +72,14 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
     if (runs.includes(run)) return readRun(root, run);
     throw new UsageError(`There is no run named ${run}.`, runs.length > 0 ? `There are: ${some(runs)}.` : undefined);
   }
+  let latest: RunState | undefined;
   for (const run of runs) {
     const state = readRun(root, run);
     if (!state.ended) return state;
+    // Finished errands are the latest only where nothing else has run.
+    if (!latest || (latest.ended === "done" && state.ended !== "done")) latest = state;
   }
-  if (orEnded && runs[0]) return readRun(root, runs[0]);
+  if (orEnded && latest) return latest;
   throw new UsageError(`There is no open run in ${root}.`, 'Start one with `slipway build "what you want"`.');
 }
 
