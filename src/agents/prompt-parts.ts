@@ -11,12 +11,12 @@ export function paragraphs(...parts: Part[]): string {
 
 /** Nothing at all when the body is empty. */
 export function section(title: string, body: Part | string[], limit = 200_000): string {
-  const text = Array.isArray(body) ? body.map((item) => `- ${item}`).join("\n") : body;
+  const text = Array.isArray(body) ? body.map((item) => `- ${item.replace(/\n(?=.)/g, "\n  ")}`).join("\n") : body;
   return text ? `## ${title}\n${clip(text, limit)}` : "";
 }
 
 export function describeCriterion({ id, text, steps = [] }: Criterion): string {
-  return `${id}: ${text}${steps.map((step, index) => `\n  ${index + 1}. ${step}`).join("")}`;
+  return `${id}: ${text}${steps.map((step, index) => `\n${index + 1}. ${step}`).join("")}`;
 }
 
 export function describeTask({ id, detail, depends, covers, kind, paths }: Task): string {

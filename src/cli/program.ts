@@ -10,6 +10,7 @@ import { addNight } from "./surface/night.ts";
 import { addProject } from "./surface/project.ts";
 import { addRuns } from "./surface/runs.ts";
 import { addSetup } from "./surface/setup.ts";
+import { addTrackers } from "./surface/trackers.ts";
 import { addViews } from "./surface/views.ts";
 import { styleHelp } from "./view/help.ts";
 
@@ -18,7 +19,17 @@ export function createProgram(): Command {
   const { version, description } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
   const program = new Command("slipway").description(description).version(version).exitOverride();
   styleHelp(program);
-  for (const add of [addEveryday, addRuns, addViews, addEvidence, addNight, addProject, addGoals, addSetup])
+  for (const add of [
+    addEveryday,
+    addRuns,
+    addViews,
+    addEvidence,
+    addNight,
+    addProject,
+    addGoals,
+    addSetup,
+    addTrackers,
+  ])
     add(program);
   addCompletion(program);
   program.showHelpAfterError("`slipway help` lists the commands.");

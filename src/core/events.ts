@@ -2,6 +2,7 @@ import type { Errand } from "./errands.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
+import type { IssueLink, TrackerSource } from "./tracker.ts";
 import type { Usage } from "./usage.ts";
 import type { Cause, Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
 
@@ -13,6 +14,7 @@ export interface Source {
   title: string;
   /** Hashes of the files that have been taken in. */
   taken: string[];
+  tracker?: TrackerSource;
   /** The file that receives progress marks: relative to the root when it is inside it. */
   backlog?: {
     path: string;
@@ -189,6 +191,10 @@ export type Happening =
   /** Nothing more can start until a person has mended this. */
   | { type: "run.held"; reason: string }
   | { type: "session.opened"; key: string; id: string }
+  /** `links` are by issue. `handled` names comments and CI failures that have been passed on or posted. */
+  | { type: "tracker.seen"; links?: Record<string, IssueLink>; handled?: string[] }
+  /** A task that is left with no criterion is skipped. */
+  | { type: "criteria.amended"; changed: Criterion[]; dropped: string[] }
   | { type: "activity"; key: string; text: string }
   | { type: "spent"; key: string; role: string; task?: string; usage: Usage }
   | { type: "cost.quoted"; quote: Quote; budgetUsd: number; estimateUsd: [number, number] }

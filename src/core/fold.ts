@@ -8,6 +8,7 @@ import { sittingHandlers } from "./sitting.ts";
 import type { Handlers, RunState } from "./state.ts";
 import { emptyStatusIndex } from "./task-index.ts";
 import { taskHandlers } from "./tasks.ts";
+import { trackerHandlers } from "./tracker.ts";
 
 const handlers: Handlers = {
   ...sittingHandlers,
@@ -16,6 +17,7 @@ const handlers: Handlers = {
   ...queueHandlers,
   ...reviewHandlers,
   ...findingHandlers,
+  ...trackerHandlers,
 };
 
 /** Each of these hears an event in turn, so that a later one can add to what the route made of it. */
@@ -66,6 +68,8 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     choices: {},
     unsandboxed: false,
     size: charter.size ?? "micro",
+    links: new Map(),
+    handled: new Set(),
     context: "",
     spec: { requirements: [], edgeCases: [], risks: [] },
     intakes: [],

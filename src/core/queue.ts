@@ -110,7 +110,7 @@ function record(state: RunState, change: Change, by: Landing["by"]): void {
   const last = state.history.at(-1);
   const totalLines = (last?.totalLines ?? 0) + change.lines;
   const totalChanges = (last?.totalChanges ?? 0) + (by === "engine" ? 0 : 1);
-  state.history.push({ ...change, by, totalLines, totalChanges });
+  state.history.push({ by, totalLines, totalChanges, ...change });
   state.tip = change.commit;
   state.sealed = false;
   state.sensitive ||= change.sensitive.length > 0;

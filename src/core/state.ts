@@ -18,6 +18,7 @@ import type {
 } from "./events.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Step } from "./steps.ts";
+import type { IssueLink } from "./tracker.ts";
 import type { Criterion, Finding, Question, Size, Task } from "./work.ts";
 
 export type TaskStatus =
@@ -41,6 +42,8 @@ export interface TaskState {
   order: number;
   /** The length of the longest chain of tasks that waits for it, itself included. */
   chain: number;
+  /** With a tracker, urgency counts for more than the chain. */
+  byUrgency?: boolean;
   /** Dependencies that are not done. */
   unmet: number;
   dependents: string[];
@@ -171,6 +174,9 @@ export interface RunState {
   size: Size;
   context: string;
   spec: { requirements: string[]; edgeCases: string[]; risks: string[] };
+  /** As in `tracker.seen`. */
+  links: Map<string, IssueLink>;
+  handled: Set<string>;
   planHash?: string;
   intakes: Intake[];
   /** It has taken in work from beyond its own source. */

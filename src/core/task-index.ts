@@ -58,6 +58,7 @@ export function precedence(a: TaskState, b: TaskState): number {
   const urgency = ({ task }: TaskState): number => task.priority ?? Number.MAX_SAFE_INTEGER;
   return (
     Number(a.task.kind === "fix") - Number(b.task.kind === "fix") ||
+    (a.byUrgency && b.byUrgency ? urgency(b) - urgency(a) : 0) ||
     a.chain - b.chain ||
     urgency(b) - urgency(a) ||
     b.order - a.order
@@ -92,6 +93,7 @@ export function reindex(state: RunState): void {
   for (const criterion of state.criteria.values()) criterion.tasks = [];
   for (const [order, task] of tasks.entries()) Object.assign(task, { order, chain: 1, unmet: 0, dependents: [] });
   for (const task of tasks) {
+    task.byUrgency = state.source.tracker !== undefined && task.task.kind !== "fix";
     state.byStatus[task.status].add(task.task.id);
     for (const id of task.task.covers) state.criteria.get(id)?.tasks.push(task.task.id);
     for (const dependency of dependenciesOf(state, task)) {

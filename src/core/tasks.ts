@@ -84,9 +84,9 @@ export function canHear({ status }: TaskState): boolean {
   return ["waiting", "running", "parked", "failed"].includes(status);
 }
 
-/** A fix cannot be skipped: that would waive its finding. */
+/** The fix for a finding cannot be skipped: that would waive it. */
 export function canSkip(task: TaskState): boolean {
-  return task.task.kind !== "fix" && canHear(task);
+  return task.findings.length === 0 && canHear(task);
 }
 
 function reopen(state: RunState, task: TaskState): void {

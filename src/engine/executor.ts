@@ -56,7 +56,8 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
       const { start: steps, halt, wakeAt, end } = decide(journal.state, Date.now());
       if (end) {
         const news = await lastLook();
-        if (news.length === 0 && decide(journal.state, Date.now()).end) return journal.record(end);
+        const last = news.length === 0 && decide(journal.state, Date.now()).end;
+        if (last) return journal.record(last);
         journal.record(...news);
         continue;
       }

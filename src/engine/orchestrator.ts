@@ -73,7 +73,7 @@ export class Orchestrator {
     return this.#sit(
       repo,
       config,
-      await openRun(repo, typeof input === "string" ? { request: input } : input),
+      await openRun(repo, typeof input === "string" ? { request: input } : input, this.#options.person),
       options,
     );
   }

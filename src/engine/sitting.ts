@@ -6,6 +6,7 @@ import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import { writeStepFile } from "../report/step-file.ts";
 import { writeReports } from "../report/write.ts";
+import { followTracker } from "../sources/trackers/follow.ts";
 import type { RunContext } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
 import { planEdits } from "../steps/plan-file.ts";
@@ -75,7 +76,9 @@ export async function sit(sitting: Sitting): Promise<void> {
         note(messageOf(error));
       }
     });
+  const tracker = followTracker(repo.root, journal, signal);
   const lastLook = async (): Promise<Happening[]> => {
+    await tracker?.look();
     readInbox(true);
     const moved = errandsOnly ? undefined : await personsCommit(context);
     return moved ? [moved] : [];
@@ -103,7 +106,7 @@ export async function sit(sitting: Sitting): Promise<void> {
     if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
   } finally {
     clearInterval(poll);
-    await workspace.close();
+    await Promise.all([workspace.close(), tracker?.close()]);
   }
 }
 

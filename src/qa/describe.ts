@@ -15,9 +15,3 @@ export function faultsOf(state: RunState): string[] {
     );
   return faults.length > lines.length ? [...lines, `and ${count(faults.length - lines.length, "more fault")}`] : lines;
 }
-
-export function nextAfterQa({ charter, history, status }: RunState): string {
-  const close = `slipway close ${charter.run}${status === "approved" ? "" : " --partial"}`;
-  const record = history.length > 0 || status === "approved" ? `, then ${close} to record the marks and stories` : "";
-  return `slipway report ${charter.run}${record}`;
-}

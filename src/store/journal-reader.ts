@@ -6,7 +6,9 @@ import { fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = 1 << 20;
+/** Small enough for a chunk's text to die young, which the collector does not pay for. */
+const CHUNK_BYTES = 1 << 16;
+const ACTIVITY = '{"type":"activity","key":"';
 
 export function journalPath(dir: string): string {
   return join(dir, "journal.jsonl");
@@ -27,7 +29,8 @@ export class JournalReader {
     this.#path = journalPath(dir);
   }
 
-  *read(): Generator<Event> {
+  /** Read it to its end before calling again. `skim` leaves out events that make no difference to the state. */
+  *read({ skim = false } = {}): Generator<Event> {
     const fd = openSync(this.#path, "r");
     try {
       let size = CHUNK_BYTES;
@@ -37,14 +40,22 @@ export class JournalReader {
         const bytes = buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, this.offset));
         if (!bytes.includes(NEWLINE) && size >= end - this.offset) return;
         size = bytes.includes(NEWLINE) ? CHUNK_BYTES : size * 4;
-        for (let from = 0, to = bytes.indexOf(NEWLINE); to >= 0; from = to + 1, to = bytes.indexOf(NEWLINE, from)) {
-          const next = this.offset + to + 1 - from;
-          const event = parse(bytes.toString("utf8", from, to));
+        const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+        const lines = whole.toString().split("\n").slice(0, -1);
+        const needless = skim ? outdatedActivity(lines) : [];
+        for (let index = 0; index < lines.length; index += 1) {
+          this.#line += 1;
+          if (needless[index]) continue;
+          const event = parse(lines[index] as string);
           // An editor may have put a newline after a torn line.
-          if (event === undefined && next === end) return;
-          this.offset = next;
+          if (event === undefined && index === lines.length - 1 && this.offset + whole.length === end) {
+            this.#line -= 1;
+            this.offset += whole.subarray(0, -1).lastIndexOf(NEWLINE) + 1;
+            return;
+          }
           yield this.#checked(event);
         }
+        this.offset += whole.length;
       }
     } finally {
       closeSync(fd);
@@ -54,7 +65,7 @@ export class JournalReader {
   /** The state after every whole event. Call it in place of the first `read`. */
   fold(): RunState {
     try {
-      return fold(this.read());
+      return fold(this.read({ skim: true }));
     } catch (error) {
       if (error instanceof UsageError) throw error;
       if (this.#line > 0) throw this.#damaged(`line ${this.#line} makes no sense (${messageOf(error)})`);
@@ -64,7 +75,6 @@ export class JournalReader {
   }
 
   #checked(event: Event | undefined): Event {
-    this.#line += 1;
     if (typeof event?.type !== "string" || (this.#line === 1) !== (event.type === "run.started")) {
       throw this.#damaged(`line ${this.#line} is not an event`);
     }
@@ -84,6 +94,21 @@ export class JournalReader {
         "Mend the file, move its folder away, or start another run with --new.",
     );
   }
+}
+
+/** True for each `activity` that a later one of its step replaces. These are nearly half of a journal. */
+function outdatedActivity(lines: string[]): boolean[] {
+  const outdated = new Array<boolean>(lines.length).fill(false);
+  const seen = new Set<string>();
+  for (let index = lines.length - 1; index >= 0; index -= 1) {
+    const line = lines[index] as string;
+    const end = line.slice(0, ACTIVITY.length) === ACTIVITY ? line.indexOf('","text":"', ACTIVITY.length) : -1;
+    if (end < 0) continue;
+    const key = line.slice(ACTIVITY.length, end);
+    if (seen.has(key)) outdated[index] = true;
+    else seen.add(key);
+  }
+  return outdated;
 }
 
 function parse(line: string): Event | undefined {

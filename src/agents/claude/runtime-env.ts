@@ -2,9 +2,9 @@ import { delimiter, isAbsolute } from "node:path";
 import type { Env } from "../endpoints/env-files.ts";
 import type { AgentRequest } from "../provider.ts";
 
-/** Set by a Claude Code session that started Slipway, or able to load code or turn the guard off. */
+/** A tracker's key, or set by a Claude Code session that started Slipway, or able to load code or turn the guard off. */
 const NOT_INHERITED =
-  /^(CLAUDECODE|CLAUDE_ENV_FILE|BASH_ENV|ENV|BUN_OPTIONS|CLAUDE_CODE_(SIMPLE|ENTRYPOINT|SSE_PORT|SESSION_ID|SKIP_PROMPT_HISTORY|RETRY_WATCHDOG|MAX_RETRIES|SHELL.*|PLUGIN.*))$/;
+  /^(LINEAR_API_KEY|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|CLAUDECODE|CLAUDE_ENV_FILE|BASH_ENV|ENV|BUN_OPTIONS|CLAUDE_CODE_(SIMPLE|ENTRYPOINT|SSE_PORT|SESSION_ID|SKIP_PROMPT_HISTORY|RETRY_WATCHDOG|MAX_RETRIES|SHELL.*|PLUGIN.*))$/;
 
 const TURNED_OFF = [
   // Each of these would load or run something that Slipway did not choose.

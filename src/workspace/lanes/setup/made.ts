@@ -10,7 +10,7 @@ type Kind = "dependencies" | "outputs";
 
 const DEPENDENCIES = /(^|\/)(node_modules|\.?venv|vendor|\.yarn)(\/|$)/;
 /** Tools write here in ordinary use. */
-const CACHE = /\/(__pycache__|node_modules\/\.(cache|vite|vite-temp|vitest|tmp))\//;
+const CACHE = /\/(__pycache__|node_modules\/\.(cache|vite|vite-temp|vitest|tmp))\/|\.tsbuildinfo$/;
 
 /** Notes how set-up left these paths. Built files are copied too: any build changes them, and installing is slow. */
 export async function recordMade(slot: Slot, key: string, paths: string[]): Promise<Installed> {
