@@ -1,10 +1,9 @@
 // The work that a source file holds, whole or beside what is known already.
 import { UsageError } from "../core/errors.ts";
 import type { NewWork } from "../core/events.ts";
-import { clip } from "../core/text.ts";
-import type { Plan, Section, Task } from "../core/work.ts";
-import { inGroups } from "../sources/groups.ts";
+import type { Plan, Task } from "../core/work.ts";
 import { newCriteria } from "../sources/grow.ts";
+import { portions } from "../sources/portions.ts";
 import type { Backlog } from "../sources/types.ts";
 import { hashOf } from "../store/hash.ts";
 import type { SourceFile } from "./source-file.ts";
@@ -33,9 +32,7 @@ export function workOf(backlog: Backlog, wanted?: number): NewWork {
     return { context, criteria, tasks, approved, sections: [] };
   }
   const features = wanted ?? backlog.declaredFeatures;
-  // Each section gives at least one feature, so there are never more sections than features.
-  const sections = inGroups(backlog.sections, features ?? backlog.sections.length).map(joined);
-  return { context, criteria, tasks, features, sections };
+  return { context, criteria, tasks, features, sections: portions(backlog.sections, features) };
 }
 
 /** Only what the file adds. */
@@ -51,10 +48,8 @@ export function workBeyond(known: Known, backlog: Backlog, wanted?: number): New
 
 /** Tasks stay as written when their ids are free and their criteria are all new. The planner groups the rest. */
 function intactTasks(work: NewWork, { criteria, tasks: known }: Omit<Known, "taken">): Task[] {
-  const [added, used] = [criteria, known].map((items) => new Set(items.map(({ id }) => id))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const added = new Set(criteria.map(({ id }) => id));
+  const used = new Set(known.map(({ id }) => id));
   const intact = work.tasks.filter(({ id, covers }) => !used.has(id) && covers.every((one) => added.has(one)));
   return withKnownDependencies(intact, known);
 }
@@ -62,9 +57,4 @@ function intactTasks(work: NewWork, { criteria, tasks: known }: Omit<Known, "tak
 export function withKnownDependencies(tasks: Task[], others: Task[] = []): Task[] {
   const ids = new Set([...tasks, ...others].map(({ id }) => id));
   return tasks.map((task) => ({ ...task, depends: task.depends.filter((id) => ids.has(id)) }));
-}
-
-function joined(group: Section[]): Section {
-  const title = clip(group.map(({ title }) => title).join(", "), 300);
-  return { title, text: group.map(({ text }) => text).join("\n\n") };
 }

@@ -58,7 +58,7 @@ function joined(sections: Section[]): Section[] {
   for (const { title, text } of sections) {
     const last = groups.at(-1);
     if (last && last.text.length + text.length <= JOIN_UP_TO) {
-      last.titles.push(title);
+      if (last.titles.at(-1) !== title) last.titles.push(title);
       last.text += `\n\n${text}`;
     } else groups.push({ titles: [title], text });
   }

@@ -1,5 +1,5 @@
 // Adds to a planner's answer what the engine knows, and a planner may forget.
-import { freshId, slug } from "../core/text.ts";
+import { clip, firstLine, freshId, slug } from "../core/text.ts";
 import type { Criterion, Plan, ProjectKind, Task } from "../core/work.ts";
 
 const FOUNDATION =
@@ -11,7 +11,7 @@ const START_SCRIPT = " Write an init.sh that starts the app on the port in PORT.
 /** The new tasks, with safe ids, the source's own order, and a foundation if `newProject` gives its kind. */
 export function settlePlan(planned: Task[], draft: Plan, due: Criterion[], newProject?: ProjectKind): Task[] {
   const tasks = withFreeIds(withoutRepeats(planned, draft, due), draft);
-  return inSourceOrder(newProject ? withFoundation(tasks, newProject) : tasks, draft, due);
+  return inSourceOrder(newProject ? withFoundation(tasks, due, newProject) : tasks, draft, due);
 }
 
 /** A planner that is shown earlier tasks may give them again, or take up criteria that they cover. */
@@ -38,7 +38,7 @@ function withFreeIds(planned: Task[], draft: Plan): Task[] {
 }
 
 /** Every other task builds on it, so that its developer is told what the foundation offers. */
-function withFoundation(tasks: Task[], kind: ProjectKind): Task[] {
+function withFoundation(tasks: Task[], due: Criterion[], kind: ProjectKind): Task[] {
   if (tasks.length < 2) return tasks;
   const isRoot = ({ depends }: Task): boolean => depends.length === 0;
   const detail = FOUNDATION + (kind === "web" ? START_SCRIPT : "");
@@ -49,10 +49,11 @@ function withFoundation(tasks: Task[], kind: ProjectKind): Task[] {
     );
   }
   if (declared && !isRoot(declared)) return tasks;
+  const features = due.map(({ text }) => `- ${clip(firstLine(text), 100)}`);
   const foundation: Task = declared ?? {
     id: freshId("foundation", new Set(tasks.map(({ id }) => id))),
     kind: "foundation",
-    detail: `${detail} Leave the features to the tasks that follow.`,
+    detail: `${detail} Leave the features to the tasks that follow. They are:\n${clip(features.join("\n"), 12_000)}`,
     depends: [],
     covers: [],
   };
