@@ -32,10 +32,7 @@ export async function startDashboard(options: DashboardOptions): Promise<Dashboa
     if (options.port === undefined) return listen(0);
     throw new UsageError(`Port ${options.port} cannot be used: ${messageOf(error)}.`, "Choose another with --port.");
   });
-  const close = async (): Promise<void> => {
-    server.close().closeAllConnections();
-    await once(server, "close");
-  };
+  const close = (): Promise<void> => new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
   try {
     const { port } = server.address() as AddressInfo;
     const access = new Access(port);

@@ -2,7 +2,7 @@
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { keyOf, roleOf, type Step, taskOf } from "../core/steps.ts";
-import { describeStep } from "../report/describe.ts";
+import { some } from "../core/text.ts";
 
 export type Work = "planning" | "building" | "checking" | "reviewing" | "waiting";
 
@@ -15,8 +15,8 @@ export interface Span {
   start: number;
   /** Absent while it goes on. */
   end?: number;
-  /** It was cut short, or sent work back. */
-  setback?: boolean;
+  /** It failed, or its checks did. */
+  failed?: boolean;
   /** The index of the step whose end let this one start. */
   after?: number;
 }
@@ -39,14 +39,14 @@ const WORK: Partial<Record<Step["kind"], Work>> = {
   approve: "waiting",
   "ask-task": "waiting",
 };
-const TRACKS = { planning: "Plan", building: "Lane", checking: "Checks", reviewing: "Review", waiting: "For you" };
+const TRACKS = { planning: "Plan", building: "Lane", checking: "Checks", reviewing: "Review", waiting: "Wait: you" };
 const WAITS: Record<string, (state: RunState, at: number) => boolean> = {
-  "For a lane": ({ ready }) => ready.length > 0,
-  "For checks": ({ byStatus, running }) => {
+  "Wait: start": ({ ready }) => ready.length > 0,
+  "Wait: checks": ({ byStatus, running }) => {
     const step = running.get("check")?.step;
     return byStatus.submitted.size + byStatus.queued.size > (step?.kind === "check" ? step.tasks.length : 0);
   },
-  "For the API": ({ throttle }, at) => throttle !== undefined && throttle.until > at,
+  "Wait: API": ({ throttle }, at) => throttle !== undefined && throttle.until > at,
 };
 /** A shorter wait is only the engine passing work from one step to the next. */
 const LEAST_WAIT_MS = 250;
@@ -70,7 +70,7 @@ export class Timeline {
     if (event.type === "activity" || event.type === "spent") return;
 
     if (event.type === "step.started") this.#start(event.step);
-    if (event.type === "step.ended") this.#end(event.key, event.cut);
+    if (event.type === "step.ended") this.#end(event.key);
     if (event.type === "step.failed") this.#end(event.key, true);
     if (["task.returned", "batch.split", "tip.failed"].includes(event.type)) this.#markRed();
     if (event.type === "run.paused" || event.type === "run.finished") this.#stop(event.at);
@@ -99,30 +99,31 @@ export class Timeline {
     const work = WORK[step.kind] ?? "planning";
     const taken = new Set([...this.#open.values()].map((index) => this.spans[index]?.track));
     let number = 1;
-    const name = (): string => (number === 1 && work !== "building" ? TRACKS[work] : `${TRACKS[work]} ${number}`);
+    const track = step.kind === "review" ? step.role : step.kind === "merge" ? "Merges" : TRACKS[work];
+    const name = (): string => (number === 1 && work !== "building" ? track : `${track} ${number}`);
     while (taken.has(name())) number += 1;
     const task = taskOf(step);
-    const label = task ?? roleOf(step) ?? (step.kind === "check" ? describeStep(step) : undefined) ?? step.kind;
+    const label = task ?? roleOf(step) ?? ((step.kind === "check" && some(step.tasks)) || step.kind);
     this.#open.set(keyOf(step), this.spans.length);
     this.spans.push({ track: name(), work, label, task, start: this.clock, after: this.#lastEnded });
   }
 
-  #end(key: string, setback?: boolean): void {
+  #end(key: string, failed?: boolean): void {
     const span = this.openSpan(key);
     if (!span) return;
     span.end = this.clock;
-    span.setback ||= setback;
+    span.failed ||= failed;
     this.#lastEnded = this.#open.get(key);
     this.#open.delete(key);
   }
 
   #markRed(): void {
     const check = this.openSpan("check");
-    if (check) check.setback = true;
+    if (check) check.failed = true;
   }
 
   #stop(at: number): void {
-    for (const key of [...this.#open.keys()]) this.#end(key, true);
+    for (const key of [...this.#open.keys()]) this.#end(key);
     this.#stoppedAt ??= at;
   }
 
@@ -143,5 +144,5 @@ export class Timeline {
 }
 
 function waitSpan(track: string, start: number): Span {
-  return { track, work: "waiting", label: `Waiting f${track.slice(1)}`, start };
+  return { track, work: "waiting", label: "waiting", start };
 }

@@ -52,7 +52,7 @@ export function LogLines({ query }: { query: Record<string, string> }): JSX.Elem
   );
 }
 
-export function Lines({ lines, namesTask }: { lines: LogLine[]; namesTask?: boolean }): JSX.Element {
+function Lines({ lines, namesTask }: { lines: LogLine[]; namesTask?: boolean }): JSX.Element {
   return (
     <ol class={namesTask ? "log with-tasks" : "log"}>
       {lines.map(({ number, at, role, task, text }) => (

@@ -10,6 +10,8 @@ export interface Resource<Data> {
 }
 
 const POLL_MS = 600;
+/** A request that failed is worked out in full each time, so it is repeated less often. */
+const RETRY_MS = 3_000;
 const embedded = document.getElementById("snapshot")?.textContent;
 const snapshot: Record<string, unknown> | undefined = embedded ? JSON.parse(embedded) : undefined;
 
@@ -64,13 +66,14 @@ function urlOf(path: string): string {
 /** Each answer is whole, so after any gap one request brings the page up to date. */
 function poll<Data>(url: string, show: (resource: Resource<Data>) => void): () => void {
   const stop = new AbortController();
-  let [etag, wake] = ["", (): void => {}];
+  let [etag, delay, wake] = ["", POLL_MS, (): void => {}];
   server.addEventListener("acted", () => wake(), { signal: stop.signal });
   const ask = async (): Promise<void> => {
     const response = await request(url, { headers: { "If-None-Match": etag } });
     if (!response || response.status === 304) return;
     const resource = response.ok ? { data: (await response.json()) as Data } : { problem: await response.text() };
     etag = response.headers.get("ETag") ?? "";
+    delay = response.ok ? POLL_MS : RETRY_MS;
     if (!stop.signal.aborted) show(resource);
   };
   void (async () => {
@@ -79,7 +82,7 @@ function poll<Data>(url: string, show: (resource: Resource<Data>) => void): () =
       await ask().catch(() => {});
       await new Promise<void>((resolve) => {
         wake = resolve;
-        setTimeout(resolve, POLL_MS);
+        setTimeout(resolve, delay);
       });
     }
   })();

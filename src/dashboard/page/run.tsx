@@ -85,10 +85,10 @@ function Figures({ head }: { head: Head }): JSX.Element {
   );
   return (
     <dl class="figures">
-      <Figure name="Tasks" value={`${head.done}`} of={`of ${head.total}`} note={states.join(", ") || "not planned yet"}>
+      <Figure name="Tasks" {...share(head.done, head.total)} note={states.join(", ") || "no approved plan yet"}>
         <Progress run={head} />
       </Figure>
-      <Figure name="Criteria" value={`${passed}`} of={`of ${criteria}`} note={tally.join(", ") || "none agreed yet"}>
+      <Figure name="Criteria" {...share(passed, criteria)} note={tally.join(", ") || "none agreed yet"}>
         <Meter total={criteria} parts={shown.map(([tone, amount]) => [tone, amount])} />
       </Figure>
       <Figure
@@ -102,6 +102,10 @@ function Figures({ head }: { head: Head }): JSX.Element {
       <Figure name="Time at work" value={duration(useClock(head))} note={count(openFindings, "open finding")} />
     </dl>
   );
+}
+
+function share(part: number, whole: number): { value: string; of?: string } {
+  return whole > 0 ? { value: `${part}`, of: `of ${whole}` } : { value: "–" };
 }
 
 function Figure(props: Parent & { name: string; value: string; of?: string; note: string }): JSX.Element {

@@ -35,11 +35,11 @@ export function overviewOf({ state, timeline, spending, log }: Reading): Overvie
   const stride = Math.ceil(spending.length / CHART_POINTS);
   const busy = [...state.running].map(([key, { step, since, activity }]) => ({
     key,
-    track: timeline.openSpan(key)?.track ?? "",
+    track: (step.kind === "review" ? "Review" : timeline.openSpan(key)?.track) ?? "",
     work: timeline.openSpan(key)?.work,
     role: roleOf(step),
     task: taskOf(step),
-    doing: clip(activity ?? describeStep(step) ?? step.kind, 300),
+    doing: clip(activity ?? (roleOf(step) ? "Starting…" : (describeStep(step) ?? step.kind)), 300),
     since,
   }));
   return {
@@ -50,6 +50,6 @@ export function overviewOf({ state, timeline, spending, log }: Reading): Overvie
     pauses: timeline.pauses,
     spending: spending.filter((_, index) => (spending.length - 1 - index) % stride === 0),
     byRole: [...state.spend.byRole].sort(([, a], [, b]) => b - a),
-    latest: log.page({ role: "engine" }, 6).lines,
+    latest: log.page({ role: "engine" }, 7).lines,
   };
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Label } from "../../../core/gate.ts";
+import { count } from "../../../core/text.ts";
 import { short } from "../../../report/describe.ts";
 import type { CriterionEvidence } from "../../../report/evidence.ts";
 import type { EvidenceView } from "../../views/evidence.ts";
@@ -101,7 +102,9 @@ function Screenshots({ names }: { names: string[] }): JSX.Element {
           </button>
         ))}
       </div>
-      {kept.length < names.length && <p class="muted">{names.length - kept.length} are not in this file.</p>}
+      {kept.length < names.length && (
+        <p class="muted">Not in this file: {count(names.length - kept.length, "screenshot")}.</p>
+      )}
       {large && (
         <Dialog title={caption(large)} kind="picture" onClose={() => setLarge(undefined)}>
           <img src={screenshotUrl(large)} alt={`The app ${caption(large).toLowerCase()}`} />

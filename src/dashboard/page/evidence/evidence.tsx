@@ -27,12 +27,8 @@ export function Evidence({ evidence }: Props): JSX.Element {
     <>
       <div class="columns even">
         <Card title="Needs your eye">
-          {attention.length === 0 && (
-            <Empty>
-              Nothing stands out: no criterion rests on QA's word alone, and no old test, dependency or sensitive path
-              has changed.
-            </Empty>
-          )}
+          {attention.length === 0 &&
+            (evidence.landings.length > 0 ? <AllClear /> : <Empty>Nothing has landed yet.</Empty>)}
           {attention.map((group) => (
             <Group key={group.kind} group={group} evidence={evidence} />
           ))}
@@ -68,6 +64,21 @@ export function Evidence({ evidence }: Props): JSX.Element {
 export function changeLink({ landings }: EvidenceView, task: string | undefined, file?: string): string | undefined {
   const index = task === undefined ? -1 : landings.findLastIndex((landing) => landing.task === task);
   return index < 0 ? undefined : link({ change: `${index}`, file });
+}
+
+function AllClear(): JSX.Element {
+  return (
+    <div class="attention clear">
+      <h3>Nothing stands out</h3>
+      <ul>
+        <li>No criterion rests on QA's word alone.</li>
+        <li>No old test was changed or removed.</li>
+        <li>No dependency was added.</li>
+        <li>No sensitive path was touched.</li>
+        <li>No task was skipped, and no exception was made.</li>
+      </ul>
+    </div>
+  );
 }
 
 function Group({ group: { kind, title, items }, evidence }: Props & { group: Attention }): JSX.Element {

@@ -4,12 +4,14 @@ export interface Linked {
   depends: string[];
 }
 
+const SHORT_COLUMN = 4;
+
 export interface Cell {
   column: number;
   row: number;
 }
 
-/** Tasks with no links go beside the rest while `columnsThatFit` allows, and otherwise below. */
+/** Tasks with no links go in the first column while it is short, and otherwise in rows below the rest. */
 export function layOut(tasks: Linked[], columnsThatFit: number): Map<string, Cell> {
   const dependents = new Map<string, Linked[]>(tasks.map(({ id }) => [id, []]));
   const known = ({ depends }: Linked): string[] => [...new Set(depends)].filter((id) => dependents.has(id));
@@ -20,7 +22,8 @@ export function layOut(tasks: Linked[], columnsThatFit: number): Map<string, Cel
     known(task).reduce((sum, id, _, all) => sum + (cells.get(id)?.row ?? 0) / all.length, 0);
 
   let [rows, columns] = [0, 0];
-  let layer = tasks.filter((task) => unmet.get(task) === 0 && dependents.get(task.id)?.length);
+  const roots = tasks.filter((task) => unmet.get(task) === 0);
+  let layer = roots.length <= SHORT_COLUMN ? roots : roots.filter(({ id }) => dependents.get(id)?.length);
   for (; layer.length > 0; columns += 1) {
     // Beside what it depends on, as far as the column's order allows, which keeps lines short.
     const wishes = layer.map((task) => ({ task, row: meanRow(task) })).sort((a, b) => a.row - b.row);
@@ -40,13 +43,7 @@ export function layOut(tasks: Linked[], columnsThatFit: number): Map<string, Cel
   }
 
   const loose = tasks.filter(({ id }) => !cells.has(id));
-  const isBeside = rows > 0 && loose.length <= rows * (columnsThatFit - columns);
-  for (const [index, { id }] of loose.entries()) {
-    const beside = { column: columns + Math.floor(index / rows), row: index % rows };
-    cells.set(
-      id,
-      isBeside ? beside : { column: index % columnsThatFit, row: rows + Math.floor(index / columnsThatFit) },
-    );
-  }
+  for (const [index, { id }] of loose.entries())
+    cells.set(id, { column: index % columnsThatFit, row: rows + Math.floor(index / columnsThatFit) });
   return cells;
 }

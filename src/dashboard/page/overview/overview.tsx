@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import type { Busy, Overview as OverviewData } from "../../views/overview.ts";
+import type { Overview as OverviewData } from "../../views/overview.ts";
 import type { TaskRow } from "../../views/tasks.ts";
-import { Lines } from "../activity.tsx";
+
 import { useNow, useResource } from "../data.ts";
-import { duration } from "../format.ts";
+import { duration, timeOfDay } from "../format.ts";
 import { Card, Empty, Pending, TaskLink } from "../parts/basics.tsx";
 import { link } from "../place.ts";
 import type { Head } from "../run.tsx";
@@ -12,6 +12,8 @@ import { Graph } from "./graph.tsx";
 import { Timeline } from "./timeline.tsx";
 
 const QUEUE_SHOWN = 4;
+/** The latest events take the rows that no agent needs. */
+const ROWS = 7;
 
 export function Overview({ head }: { head: Head }): JSX.Element {
   const resource = useResource<OverviewData>("overview");
@@ -22,10 +24,10 @@ export function Overview({ head }: { head: Head }): JSX.Element {
     <>
       <div class="columns">
         {head.status === "running" ? (
-          <AtWork busy={overview.busy} queue={overview.queue} />
+          <AtWork overview={overview} />
         ) : (
           <Card title="Latest" tools={<a href={link({ tab: "activity" })}>All activity</a>}>
-            <Lines lines={overview.latest} />
+            <Latest lines={overview.latest} />
           </Card>
         )}
         <Cost head={head} overview={overview} />
@@ -44,7 +46,7 @@ export function Overview({ head }: { head: Head }): JSX.Element {
   );
 }
 
-function AtWork({ busy, queue }: { busy: Busy[]; queue: string[] }): JSX.Element {
+function AtWork({ overview: { busy, queue, latest } }: { overview: OverviewData }): JSX.Element {
   const now = useNow(true);
   const tools = queue.length > 0 && (
     <span class="muted clipped">
@@ -57,7 +59,6 @@ function AtWork({ busy, queue }: { busy: Busy[]; queue: string[] }): JSX.Element
   );
   return (
     <Card title="At work" tools={tools}>
-      {busy.length === 0 && <Empty>Between steps.</Empty>}
       <ul class="at-work">
         {busy.map(({ key, track, work, role, task, doing, since }) => (
           <li key={key}>
@@ -79,6 +80,22 @@ function AtWork({ busy, queue }: { busy: Busy[]; queue: string[] }): JSX.Element
           </li>
         ))}
       </ul>
+      {busy.length < ROWS && <Latest lines={latest.slice(0, ROWS - busy.length)} />}
     </Card>
+  );
+}
+
+function Latest({ lines }: { lines: OverviewData["latest"] }): JSX.Element {
+  return (
+    <ol class="latest">
+      {lines.map(({ number, at, text }) => (
+        <li key={number}>
+          <time class="muted figure">{timeOfDay(at)}</time>
+          <span class="clipped" title={text}>
+            {text}
+          </span>
+        </li>
+      ))}
+    </ol>
   );
 }

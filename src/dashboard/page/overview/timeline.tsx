@@ -47,7 +47,7 @@ export function Timeline({ head, overview }: { head: Head; overview: Overview })
           const ms = onPath.reduce((sum, span) => sum + (span.work === work ? (span.end ?? clock) - span.start : 0), 0);
           return ms >= 50 ? <span key={work} class={`state ${work}`}>{`${work} ${duration(ms)}`}</span> : null;
         })}
-        {overview.spans.some(({ setback }) => setback) && <span class="state bad">red, or cut short</span>}
+        {overview.spans.some(({ failed }) => failed) && <span class="state bad">failed</span>}
         {paused > 0 && <span>paused {duration(paused)}, at the dashed lines</span>}
       </p>
     </Card>
@@ -57,7 +57,7 @@ export function Timeline({ head, overview }: { head: Head; overview: Overview })
 function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; zoom: number }): JSX.Element {
   const { spans, criticalPath, pauses } = overview;
   const [ref, sight] = useSight();
-  const tracks = useMemo(() => tracksOf(spans), [spans]);
+  const tracks = useMemo(() => tracksOf(spans, clock), [spans, clock]);
   const critical = useMemo(() => new Set(criticalPath), [criticalPath]);
   const earlierZoom = useRef(zoom);
   useLayoutEffect(() => {
@@ -72,9 +72,10 @@ function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; z
   const bars: JSX.Element[] = [];
   for (const [index, span] of spans.entries()) {
     const [x, right] = [span.start * scale, (span.end ?? clock) * scale];
-    if (right < from || x > to) continue;
-    const y = AXIS + (tracks.get(span.track) ?? 0) * ROW + (ROW - BAR) / 2;
-    const look = `${span.setback ? "bad" : span.work}${critical.has(index) ? " critical" : ""}`;
+    const row = tracks.get(span.track);
+    if (row === undefined || right < from || x > to) continue;
+    const y = AXIS + row * ROW + (ROW - BAR) / 2;
+    const look = `${span.failed ? "bad" : span.work}${critical.has(index) ? " critical" : ""}`;
     if (right - x < LABELLED) {
       slivers.set(
         look,
@@ -82,9 +83,9 @@ function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; z
       );
       continue;
     }
-    const title = `${span.label}: ${duration((span.end ?? clock) - span.start)}${critical.has(index) ? ", on the critical path" : ""}`;
+    const title = `${span.label}: ${duration((span.end ?? clock) - span.start)}${span.failed ? ", failed" : ""}${critical.has(index) ? ", on the critical path" : ""}`;
     const shared = { class: `span ${look}`, title, style: { left: px(x), top: px(y), width: px(right - x - 1) } };
-    const words = right - x > 36 ? span.label : "";
+    const words = right - x > Math.min(60, 12 + 6 * span.label.length) ? span.label : "";
     bars.push(
       span.task ? (
         <a key={index} {...shared} href={link({ task: span.task })}>
@@ -130,9 +131,12 @@ function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; z
   );
 }
 
-/** Each track's row. */
-function tracksOf(spans: Span[]): Map<string, number> {
-  const works = new Map(spans.map(({ track, work }) => [track, WORKS.indexOf(work)]));
+/** Each track's row. One with only moments of bookkeeping in it gets none. */
+function tracksOf(spans: Span[], clock: number): Map<string, number> {
+  const telling = spans.filter(
+    ({ work, start, end = clock }) => work === "building" || end - start >= Math.min(clock / 100, 5_000),
+  );
+  const works = new Map(telling.map(({ track, work }) => [track, WORKS.indexOf(work)]));
   const sorted = [...works].sort(
     ([a, workA], [b, workB]) => workA - workB || a.localeCompare(b, "en", { numeric: true }),
   );

@@ -12,6 +12,8 @@ import { ActionForm } from "./form.tsx";
 
 export function Needs({ head }: { head: Head }): JSX.Element {
   const { status, questions, plan, parked, reasons, refusal, throttle } = head;
+  // Each of these is one of the reasons for a pause, and needs no repeating.
+  const asked = Number(questions.length > 0) + Number(plan !== undefined) + parked.length;
   const now = useNow(throttle !== undefined && throttle.until > Date.now());
   return (
     <>
@@ -24,7 +26,7 @@ export function Needs({ head }: { head: Head }): JSX.Element {
       {status === "running" && throttle && throttle.until > now && (
         <Reasons tone="warn" title={`Going on by itself at ${timeOfDay(throttle.until)}`} reasons={[throttle.reason]} />
       )}
-      {status === "paused" && !head.needsPerson && <Reasons tone="warn" title="Paused" reasons={reasons} />}
+      {status === "paused" && reasons.length > asked && <Reasons tone="warn" title="Paused" reasons={reasons} />}
       {(status === "rejected" || status === "failed") && (
         <Reasons tone="bad" title={`Why it ${status === "failed" ? "failed" : "was rejected"}`} reasons={reasons} />
       )}
@@ -81,7 +83,8 @@ function Questions({ head }: { head: Head }): JSX.Element {
         {head.questions.map((open) => (
           <label key={open.question}>
             <span class="prose">{open.question}</span>
-            <input name="value" placeholder={open.default} autocomplete="off" />
+            <input name="value" autocomplete="off" />
+            <small class="prose">Default: {open.default}</small>
           </label>
         ))}
       </ActionForm>
