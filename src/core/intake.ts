@@ -14,7 +14,8 @@ export const intakeHandlers: Handlers = {
     if (work.replaces && state.tasks.size === 0 && !state.grown) state.intakes = [];
     state.grown ||= !work.replaces && state.intakes.length + state.tasks.size > 0;
     state.intakes.push(intakeOf(work));
-    if (source) state.source = { ...source, taken: [...new Set([...state.source.taken, ...source.taken])] };
+    const earlier = work.replaces ? [] : state.source.taken;
+    if (source) state.source = { ...source, taken: [...new Set([...earlier, ...source.taken])] };
     state.spend.sprintUsd = 0;
   },
   "spec.written": onIntake((intake, { spec }) => {
