@@ -8,6 +8,7 @@ import { gate } from "../core/gate.ts";
 import { commitAt, reviewedUpTo } from "../core/review.ts";
 import { branchOf, type RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
+import { owe, settle } from "../sources/trackers/owed.ts";
 import { outsideEntry } from "../steps/check.ts";
 import { benchOf } from "../steps/context.ts";
 import { withProgress } from "../steps/marks.ts";
@@ -30,6 +31,8 @@ export interface Closing {
   /** The person's branch. */
   into?: string;
   commit?: string;
+  /** Why its tracker has not been told yet. */
+  untold?: string;
 }
 
 export interface CloseOptions {
@@ -81,9 +84,11 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   if (state.source.backlog?.lives === "checkout" || branch === head.branch)
     await markInCheckout(repo, state, ship.landings);
   const partial = ship.missing.length > 0;
+  if (partial) owe(journal);
   journal.record({ type: "run.closed", commit: result.commit, partial });
   if (!partial) await dropRefs(repo, run);
-  return { run, closed: true, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
+  const untold = await settle(repo.root, journal, { signal: options.signal });
+  return { run, closed: true, untold, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
 }
 
 /** The commit that holds both the person's work and the run's. One that is new is checked first. */

@@ -1,5 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { branchOf } from "../core/state.ts";
+import { owe, settle } from "../sources/trackers/owed.ts";
 import { branchRef, refsOf } from "../steps/ref-names.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -9,6 +10,8 @@ export interface Discarded {
   run: string;
   /** The ref that still holds what had landed. Unfinished work lies beside it. */
   kept: string;
+  /** Why its tracker has not been told yet. */
+  untold?: string;
 }
 
 export async function discardRun(repo: Repo, journal: Journal): Promise<Discarded> {
@@ -21,7 +24,8 @@ export async function discardRun(repo: Repo, journal: Journal): Promise<Discarde
   await recoverLanes(repo);
   const kept = `${refsOf(run)}/discarded`;
   await repo.setRef(kept, (await repo.resolve(branchRef(run))) ?? tip);
+  owe(journal);
   journal.record({ type: "run.discarded" });
   await repo.deleteRefs(branchRef(run));
-  return { run, kept };
+  return { run, kept, untold: await settle(repo.root, journal) };
 }

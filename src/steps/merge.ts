@@ -2,6 +2,8 @@ import { paragraphs } from "../agents/prompt-parts.ts";
 import type { EventOf, Happening, Submission } from "../core/events.ts";
 import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
+import { MARKER, withMarker } from "../sources/trackers/linear/marker.ts";
+import { closingNothing } from "../sources/trackers/text.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
 import { describeChange } from "./change.ts";
 import type { Performer, StepContext } from "./context.ts";
@@ -19,8 +21,8 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
     const applied = await repo.applyChange({
       base: submission.base,
       work,
-      onto: head,
-      message: messageFor(context, task),
+      onto: await withMarker(repo, state, head),
+      message: closingNothing(messageFor(context, task)),
     });
     if (applied.conflicts.length > 0) {
       merged.conflicts.push({ task: id, paths: applied.conflicts });
@@ -48,8 +50,13 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
 
 /** Only the engine marks progress, so an agent's edits to the source are left out. */
 async function withoutMarks({ repo, state }: StepContext, { base, work, files }: Submission): Promise<string> {
-  const path = state.source.backlog?.path;
-  return path && files.includes(path) ? repo.overlay(work, [{ path, from: base }]) : work;
+  const own = files.filter((path) => path === state.source.backlog?.path || (state.source.tracker && path === MARKER));
+  return own.length > 0
+    ? repo.overlay(
+        work,
+        own.map((path) => ({ path, from: base })),
+      )
+    : work;
 }
 
 function messageFor({ state }: StepContext, { task, submission }: TaskState): string {

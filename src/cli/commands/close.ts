@@ -2,18 +2,17 @@ import { Orchestrator } from "../../engine/orchestrator.ts";
 import { short } from "../../report/describe.ts";
 import { EXIT } from "../exit.ts";
 import { interruption } from "../interrupt.ts";
-import { printJson, say } from "../output.ts";
+import { printJson, say, tell } from "../output.ts";
 import { configFor } from "../sit.ts";
-import type { CommonFlags } from "../surface/flags.ts";
+import type { PullRequestFlags } from "../surface/trackers.ts";
 
-export async function close(
-  run: string | undefined,
-  flags: CommonFlags & { partial?: boolean; sandbox: boolean },
-): Promise<number> {
+export async function close(run: string | undefined, flags: PullRequestFlags): Promise<number> {
+  if (flags.pr || flags.watch || flags.remote) return (await import("./pull-request.ts")).pullRequest(run, flags);
   const orchestrator = new Orchestrator({ root: flags.projectDir ?? ".", config: configFor(flags) });
   const signal = interruption();
   try {
     const closing = await orchestrator.close({ run, partial: flags.partial, signal });
+    if (closing.untold) tell(closing.untold);
     const reasons = closing.reasons.map((reason) => `  - ${reason}`);
     const lines = closing.closed
       ? [

@@ -1,10 +1,11 @@
 import { Orchestrator } from "../../engine/orchestrator.ts";
 import { EXIT } from "../exit.ts";
-import { printJson, say } from "../output.ts";
+import { printJson, say, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 
 export async function discard(run: string | undefined, flags: CommonFlags): Promise<number> {
   const discarded = await new Orchestrator({ root: flags.projectDir ?? "." }).discard({ run });
+  if (discarded.untold) tell(discarded.untold);
   if (flags.json) printJson(discarded);
   else say(`Discarded ${discarded.run}. To have its work back: git branch NAME ${discarded.kept}`);
   return EXIT.ok;

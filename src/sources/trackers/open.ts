@@ -1,0 +1,62 @@
+// Whether a `build` means a tracker, and which.
+import { UsageError } from "../../core/errors.ts";
+import type { Happening, Source } from "../../core/events.ts";
+import type { RunState } from "../../core/state.ts";
+import type { Arrival } from "../../engine/arrival.ts";
+import type { BuildInput } from "../../engine/open-run.ts";
+import type { Person } from "../../engine/person.ts";
+import type { Repo } from "../../workspace/git/repo.ts";
+import { hasMarker } from "./linear/marker.ts";
+
+export interface TrackerInput {
+  tracker?: "linear" | "github";
+  /** A Linear project that exists: its name, id or address. */
+  project?: string;
+  /** The open GitHub issues with this label are the backlog. */
+  label?: string;
+  /** A GitHub issue's number or address. It is the request. */
+  issue?: string | number;
+}
+
+export interface TrackedSource {
+  /** Whether an open run is the one that is meant. It needs no call, so an outage does not keep a run from going on. */
+  isFor(source: Source): boolean;
+  /** Those that are read, so it does not matter whether they are committed. */
+  files: Array<string | undefined>;
+  arrive(): Promise<Arrival>;
+  /** What the command adds to an open run. */
+  additions?(state: RunState): Happening[];
+}
+
+export interface Opening {
+  repo: Repo;
+  input: BuildInput;
+  /** The project's runs, the most recently active first. */
+  runs: RunState[];
+  person?: Person;
+}
+
+/** With no source named, a project that is tied to Linear builds from there, unless another run is open. */
+export function trackerNamed(
+  root: string,
+  input: BuildInput,
+  latestOpen: () => RunState | undefined,
+): TrackerInput["tracker"] {
+  const { tracker, project, label, issue, request, spec, newSpec } = input;
+  const implied = [project !== undefined && "linear", (label ?? issue) !== undefined && "github", tracker] as const;
+  const [named, other] = new Set(implied.filter((one) => one !== false && one !== undefined));
+  if (other) throw new UsageError("--project is for Linear; --label and --issue are for GitHub.", "Name one tracker.");
+  if (named === "github") {
+    if ((label === undefined) === (issue === undefined))
+      throw new UsageError("GitHub needs either --issue or --label.");
+    if (spec ?? newSpec) throw new UsageError("A spec and GitHub both name the source.", "Give one of them.");
+  }
+  if (named || request !== undefined || spec !== undefined) return named;
+  const open = latestOpen();
+  return (open ? open.source.tracker?.kind === "linear" : hasMarker(root)) ? "linear" : undefined;
+}
+
+export async function trackedSource(tracker: "linear" | "github", opening: Opening): Promise<TrackedSource> {
+  if (tracker === "linear") return (await import("./linear/source.ts")).linearSource(opening);
+  return (await import("./github/source.ts")).githubSource(opening);
+}

@@ -1,0 +1,47 @@
+// Text on its way to a tracker, and on its way from one.
+import { clip } from "../../core/text.ts";
+import type { Criterion } from "../../core/work.ts";
+import { listedSteps, unlessEmpty } from "../values.ts";
+
+/** It does not show, and it breaks up what a tracker would act on. */
+const JOINER = "\u2060";
+const MAX_TEXT = 70_000;
+
+/** GitHub's and Linear's closing words, before an issue's number or address. */
+const CLOSING =
+  /\b((?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:resolv|complet)(?:e[sd]?|ing)|implement(?:s|ed|ing)?)[\s:*_`[]{1,20})(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|[a-z][a-z\d]{0,9}-\d|https?:\/\/\S{1,300}\/(?:issues?|pull)\/)/gi;
+const STEPS_HEADING = /^(?:#{1,6} +|\*\*)(?:test steps|acceptance criteria):?(?:\*\*)?:? *$/im;
+
+/** For a commit message or a pull request: "Fixes #3" becomes "Fixes (see) #3", and nobody is mentioned. */
+export function closingNothing(text: string): string {
+  return text.replace(CLOSING, "$1(see) ").replace(/(?<![a-z\d])@(?=\w)/gi, `@${JOINER}`);
+}
+
+/** Keeps its markup, but mentions nobody and refers to no issue. Linear makes a mention of a plain address. */
+export function inert(text: string): string {
+  return text.replace(/@(?=\w)|#(?=\d)|&(?=#|\w+;)|:(?=\\?\/)|linear(?=\\?\.app)|\bGH(?=-\d)/gi, `$&${JOINER}`);
+}
+
+export function describeIssue({ text, steps = [] }: Criterion): string {
+  const list = steps.map((step, index) => `${index + 1}. ${step}`).join("\n");
+  return inert(clip(list ? `${text}\n\n## Test steps\n\n${list}` : text, MAX_TEXT));
+}
+
+/** Without what the person who approved it could not see: HTML comments and invisible characters. */
+export function visible(text: string): string {
+  return clip(text, MAX_TEXT)
+    .replace(/\r\n?/g, "\n")
+    .replace(/^ {0,3}<!--[\s\S]*?(?:-->|(?![\s\S]))|<!--[^\n]{0,2000}?-->/gm, "")
+    .replace(/(?![\n\t])[\p{Cc}\u200b\u2060-\u2069\u202a-\u202e\u{e0000}-\u{e007f}]/gu, "")
+    .trim();
+}
+
+export function readIssue(title: string, description: string): Pick<Criterion, "text" | "steps"> {
+  const [name, body] = [visible(title), visible(description)];
+  const heading = STEPS_HEADING.exec(body);
+  const after = heading ? body.slice(heading.index + heading[0].length) : "";
+  const end = after.search(/^#{1,6} |(?![\s\S])/m);
+  const rest = [body.slice(0, heading?.index).trim(), after.slice(end)].filter(Boolean).join("\n\n");
+  const text = rest.startsWith(name.replace(/…$/, "")) ? rest : `${name}\n\n${rest}`.trim();
+  return { text, steps: unlessEmpty(listedSteps(after.slice(0, end))) };
+}
