@@ -4,6 +4,7 @@ import type { Lab } from "../checks/evidence/lab.ts";
 import { replayAt } from "../checks/evidence/stories.ts";
 import { labelOf, testsWith } from "../checks/evidence/test-names.ts";
 import { storyPath } from "../checks/stories/files.ts";
+import { WHOLE_FILE } from "../checks/tools/tool.ts";
 import type { Check, CheckResult, Diagnostic, Story, TestResult } from "../core/evidence.ts";
 import type { Cause } from "../core/work.ts";
 import { findCause, oncePerCommit, type Probe, type Seen } from "./bisect.ts";
@@ -41,7 +42,7 @@ export async function failuresOf(lab: Lab, commit: string, check: Check, result:
   const failures: Failure[] = [];
   for (const test of failed) {
     const error = { message: "It failed.", file: test.file, ...test.error };
-    const traced = await trace(async (at) => seenIn(await runAt(at), test, result));
+    const traced = await trace(async (at) => seenIn(await runAt(at), test));
     failures.push({ check, test: labelOf(test), error, ...traced });
   }
   return failures;
@@ -60,13 +61,18 @@ export async function causesOfStories(lab: Lab, commit: string, stories: Story[]
   return causes;
 }
 
-function seenIn(then: CheckResult | undefined, test: TestResult, now: CheckResult): Seen {
-  const inFile = (result?: CheckResult): TestResult[] => (result?.tests ?? []).filter(({ file }) => file === test.file);
-  const same = inFile(then).filter(({ name }) => name === test.name);
-  // A file that does not load is reported as one failed test, under a name that it never had when it worked.
-  const standsForFile = inFile(now).length === 1 && test.name.includes(test.file?.split("/").at(-1) ?? "\0");
-  const statuses = (same.length === 0 && standsForFile ? inFile(then) : same).map(({ status }) => status);
-  return seenOf(["failed", "passed"].find((status) => statuses.some((one) => one === status)));
+/** A file that does not load is reported as one failed test, which stands for all that it holds. */
+function seenIn(result: CheckResult | undefined, test: TestResult): Seen {
+  const inFile = (result?.tests ?? []).filter(({ file }) => file === test.file);
+  if (inFile.some(({ name, status }) => status === "failed" && [test.name, WHOLE_FILE].includes(name))) return "fails";
+  const passes = inFile.some(({ name, status }) => status === "passed" && [name, WHOLE_FILE].includes(test.name));
+  return passes ? "passes" : "unknown";
+}
+
+/** The failure of the test with this label, or of its whole file. */
+export function failureOf(failures: Map<string | undefined, Failure>, label: string): Failure | undefined {
+  const file = label.split(" › ", 1)[0];
+  return failures.get(label) ?? failures.get(labelOf({ file, name: WHOLE_FILE, status: "failed" }));
 }
 
 function seenOf(status: string | undefined): Seen {

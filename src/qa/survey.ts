@@ -12,7 +12,7 @@ import { checksAt } from "../steps/baseline.ts";
 import { benchOf, type Performer } from "../steps/context.ts";
 import { replayNotes, replayTwice, storyOf } from "../steps/qa-stories.ts";
 import { describeCause } from "./bisect.ts";
-import { causesOfStories, type Failure, failuresOf } from "./failures.ts";
+import { causesOfStories, type Failure, failureOf, failuresOf } from "./failures.ts";
 
 /** The role under which the engine's own observations are recorded. */
 const CHECKS = "checks";
@@ -95,7 +95,7 @@ function reportOn(
 ): CriterionReport | undefined {
   const played = stories.flatMap((story) => replays.get(story) ?? []);
   const broken = played.find(({ status }) => status === "failed");
-  const red = test === undefined ? undefined : failures.get(test);
+  const red = test === undefined ? undefined : failureOf(failures, test);
   const failed = (evidence: string, cause?: Cause): CriterionReport => ({
     id,
     result: "fail",

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { until } from "../support/cli.ts";
 import { edits, mockProject } from "../support/mock.ts";
 import { git, makeRepo, scratch } from "../support/repo.ts";
 import { approval, done, moduleFiles, NODE_PROJECT, planOf } from "../support/team.ts";
@@ -96,18 +97,15 @@ test("B7, B8: work that breaks or drops what has landed does not land, and one d
       .slice(0, 2)
       .map(([path, text]) => [path, text.replaceAll("first", "second")]),
   );
-  let firstLanded;
-  const landed = new Promise((resolve) => (firstLanded = resolve));
   const developer = async (request) => {
     if (request.task === "first") return edits(request, first);
-    await landed;
+    await until(() => events.some(({ type }) => type === "batch.landed"));
     return request.task === "drops" ? edits(request, second) : undefined;
   };
-  const { dir, orchestrator, calls } = mockProject({
+  const { dir, orchestrator, calls, events } = mockProject({
     files: { "plan.md": independent(["first", "clashes", "drops"]) },
     roles: { developer },
     config: { maxAttempts: 5 },
-    onEvent: ({ type }) => type === "batch.landed" && firstLanded(),
   });
 
   const outcome = await orchestrator.build({ spec: "plan.md" }, { lanes: 3 });

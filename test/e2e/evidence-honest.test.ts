@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { renderStory, storyPath } from "../../src/checks/stories/files.ts";
+import { until } from "../support/cli.ts";
 import { edits, mockProject } from "../support/mock.ts";
 import { git } from "../support/repo.ts";
 import { approval, done, moduleFiles, planOf } from "../support/team.ts";
@@ -91,17 +92,12 @@ test("the gate replays a story that landing passed over, and a stale one is reti
       { action: "expectOutput", value },
     ],
   }));
-  let firstReviewed;
-  const reviewed = new Promise((resolve) => {
-    firstReviewed = resolve;
-  });
-  const { dir, orchestrator, calls } = mockProject({
+  const { dir, orchestrator, calls, events } = mockProject({
     files: { "plan.md": planOf({ greets: [], rewords: ["greets"] }) },
     config: { review: { batchTasks: 1 } },
-    onEvent: ({ type, role }) => type === "review.finished" && role === "qa" && firstReviewed(),
     roles: {
       async developer(request) {
-        if (request.task === "rewords") await reviewed;
+        if (request.task === "rewords") await until(() => events.some(({ criteria }) => criteria?.length));
         return edits(request, { "README.md": request.task === "greets" ? "Hello\n" : "Welcome\n" });
       },
       qa: ({ prompt }) => ({

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { answer } from "../../src/testing/index.ts";
 import { cliProject } from "../support/cli.ts";
 import { mockProject } from "../support/mock.ts";
+import "../support/page.ts";
 import { commit, git, makeRepo, writeFiles } from "../support/repo.ts";
 import { approval, criteriaIn, moduleFiles, planOf, team } from "../support/team.ts";
 
@@ -144,6 +145,9 @@ test("a test that proved a criterion in a closed run proves it again for nothing
 
   expect(labelsOf(await orchestrator.qa({ spec }))).toEqual({ "a#1": "proved" });
   const broken = commit(dir, { "src/a.js": "does not parse" });
-  expect((await orchestrator.qa({ spec, regression: true })).regressions).toMatchObject([{ commit: broken }]);
+  expect((await orchestrator.qa({ spec, regression: true })).regressions).toMatchObject([
+    { commit: broken },
+    { commit: broken, criterion: "a#1" },
+  ]);
   expect(calls()).toHaveLength(paid);
 });
