@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { PUBLISH_COMMANDS } from "../core/publishing.ts";
 import type { CommandsConfig } from "../store/config/types.ts";
 import { refuseGit, withoutGitOptions } from "./command-policy-git.ts";
 import { afterOptions, parseCommands } from "./command-policy-parse.ts";
@@ -16,9 +17,7 @@ const REFUSED: { prefixes: string; hint: string }[] = [
     hint: "It could end another lane's process. Keep the id (`cmd & pid=$!`) and run `kill $pid`. What a command starts also ends with it.",
   },
   {
-    prefixes: `npm publish, npm unpublish, npm deprecate, pnpm publish, yarn publish, yarn npm publish, bun publish,
-      lerna publish, changeset publish, cargo publish, cargo yank, twine upload, poetry publish, uv publish, flit publish,
-      hatch publish, gem push, docker push, podman push, gh release create, gh pr create, gh pr merge`,
+    prefixes: PUBLISH_COMMANDS,
     hint: "A person decides what is published. To check a package, build it or use `--dry-run`.",
   },
 ];

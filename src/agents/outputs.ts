@@ -84,8 +84,39 @@ const review = z.object({
 
 const advice = z.object({ advice: z.string() });
 
+const roadmap = z.object({
+  title: z.string(),
+  goal: z.enum(["launch", "publish", "complete"]),
+  archetype: z.string(),
+  target: z.string(),
+  validate: texts,
+  phases: z.array(z.object({ title: z.string(), steps: texts })),
+  success: texts,
+});
+
+const evaluation = z.object({
+  met: z.boolean(),
+  reason: z.string(),
+  remaining: texts.optional(),
+  progressed: z.boolean().optional(),
+  needsPerson: z.boolean().optional(),
+});
+
+const entry = z.object({
+  goal: z.string(),
+  stack: texts,
+  state: z.string(),
+  quickWins: z.array(
+    z.object({
+      title: z.string(),
+      impact: z.enum(["high", "medium", "low"]),
+      effort: z.enum(["minutes", "hours", "days"]),
+    }),
+  ),
+});
+
 /** The kinds of output that a role can name in its frontmatter. */
-export const OUTPUTS = { spec, plan, judgement, work, qa, review, advice };
+export const OUTPUTS = { spec, plan, judgement, work, qa, review, advice, roadmap, evaluation, entry };
 
 export type OutputKind = keyof typeof OUTPUTS;
 export type Output<Kind extends OutputKind> = z.infer<(typeof OUTPUTS)[Kind]>;

@@ -8,6 +8,7 @@ import { packageRoot } from "../store/home.ts";
 import { isShareable } from "../store/inside.ts";
 import { readTextFile } from "../store/read-file.ts";
 import { type RoleFile, readRoleFile } from "./role-file.ts";
+import { WEB_TOOLS } from "./web.ts";
 
 export interface RoleOptions {
   /** A folder of role files that win over the project's. */
@@ -27,6 +28,8 @@ interface Folder {
 
 const BUILT_IN = join(packageRoot, "roles");
 const READING = ["Read", "Grep", "Glob"];
+/** It alone has the web, and so it has no way to read a file. */
+const WEB_ROLE = "deep-researcher";
 const DEFAULT_TOOLS: Partial<Record<Role["output"], string[]>> = {
   work: ["Bash", "Read", "Edit", "Write"],
   qa: ["Bash", "Read"],
@@ -96,10 +99,11 @@ function newRole(name: string, path: string, file: RoleFile, note: Warn): Role {
 
 function override(base: Role, file: RoleFile, note: Warn): Role {
   if (file.output && file.output !== base.output) note(`the output of ${base.name} stays "${base.output}".`);
-  const permitted = new Set([...READING, ...(DEFAULT_TOOLS[base.output] ?? [])]);
+  const permitted = new Set(base.name === WEB_ROLE ? WEB_TOOLS : [...READING, ...(DEFAULT_TOOLS[base.output] ?? [])]);
   const asked = file.tools ?? base.tools;
   const refused = asked.filter((tool) => !permitted.has(tool));
-  if (refused.length > 0) note(`a role whose output is "${base.output}" cannot have ${refused.join(", ")}.`);
+  const who = base.name === WEB_ROLE ? "a role with the web" : `a role whose output is "${base.output}"`;
+  if (refused.length > 0) note(`${who} cannot have ${refused.join(", ")}.`);
   return {
     ...base,
     description: file.description ?? base.description,

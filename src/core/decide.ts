@@ -2,7 +2,8 @@ import { capOn, developerLanes, type Obstacle, throttleAt } from "./caps.ts";
 import { errandSteps } from "./errands.ts";
 import type { Happening } from "./events.ts";
 import { ENGINE, fixesToAssign, unsettledFindings } from "./findings.ts";
-import { gate } from "./gate.ts";
+import { gate, workReasons } from "./gate.ts";
+import { nextForGoal } from "./goal-steps.ts";
 import { stillStands } from "./review.ts";
 import { reviewSteps } from "./review-schedule.ts";
 import { bringsNothing, intakeSteps } from "./route.ts";
@@ -47,8 +48,12 @@ export function decide(state: RunState, now: number): Decision {
 
 function wantedSteps(state: RunState, allowed: (step: Step) => boolean, obstacles: Obstacle[]): Step[] {
   const intake = state.intakes[0];
+  if (state.goal?.proposal) return [{ kind: "ask" } as const].filter(allowed);
   if (intake && bringsNothing(state, intake)) return [{ kind: "adopt" } as const].filter(allowed);
-  if (!state.baseline && (intake || state.charter.verifies || state.ready.length > 0 || state.history.length > 0)) {
+  if (
+    !state.baseline &&
+    (intake || state.goal || state.charter.verifies || state.ready.length > 0 || state.history.length > 0)
+  ) {
     return [{ kind: "baseline" } as const].filter(allowed);
   }
   // The tip is about to change under it.
@@ -60,8 +65,11 @@ function wantedSteps(state: RunState, allowed: (step: Step) => boolean, obstacle
   const isBusy = (step: Step): boolean => ["develop", "merge", "accept", "assign"].includes(step.kind);
   const idle = !building.some(isBusy) && ![...state.running.values()].some(({ step }) => isBusy(step));
   const steps = [...planning, ...building, ...reviewSteps(state, idle).filter(allowed)];
-  if (steps.length > 0 || state.running.size > 0 || !canSeal(state)) return steps;
-  return [{ kind: "seal" } as const].filter(allowed);
+  if (steps.length > 0 || state.running.size > 0) return steps;
+  if (canSeal(state)) return [{ kind: "seal" } as const].filter(allowed);
+  const next = state.goal && obstacles.length === 0 && nextForGoal(state, state.goal, workReasons(state).length === 0);
+  if (next && "reason" in next) obstacles.push(next);
+  return next && "kind" in next ? [next].filter(allowed) : [];
 }
 
 function buildSteps(state: RunState, allowed: (step: Step) => boolean, obstacles: Obstacle[]): Step[] {

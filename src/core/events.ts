@@ -1,5 +1,6 @@
 import type { Errand } from "./errands.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
+import type { Evaluation, Goal, Validation, Yardstick } from "./goal.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
 import type { IssueLink, TrackerSource } from "./tracker.ts";
@@ -66,6 +67,7 @@ export interface Limits {
   unpricedTokens: number;
   maxRounds: number;
   maxAttempts: number;
+  maxSprints?: number;
   /** Developer sessions in this sitting. */
   maxSessions?: number;
   /** This sitting stops once the errands are done, or once the plan is shown. */
@@ -85,6 +87,7 @@ export interface Choices {
   sprintBudgetUsd?: number;
   maxRounds?: number;
   maxAttempts?: number;
+  maxSprints?: number;
   timeoutMinutes?: number;
 }
 
@@ -205,6 +208,13 @@ export type Happening =
   | { type: "work.added"; work: NewWork; source?: Source }
   | { type: "errands.added"; errands: Errand[] }
   | { type: "errand.done"; id: string; answer: unknown; text: string }
+  | { type: "goal.set"; goal: Goal }
+  | { type: "goal.proposed"; commands: string[] }
+  | { type: "goal.fixed"; yardstick: Yardstick }
+  | { type: "goal.validated"; validation: Validation }
+  | { type: "goal.evaluated"; evaluation: Evaluation }
+  | { type: "goal.investigated"; tasks: string[] }
+  | { type: "sprint.begun" }
   | { type: "spec.written"; spec: Spec }
   | { type: "section.expanded"; section: number; of: number; criteria: Criterion[] }
   | { type: "questions.answered"; answers: string[] }

@@ -1,7 +1,9 @@
 import { errandHandlers } from "./errands.ts";
 import type { Event, EventOf } from "./events.ts";
 import { findingHandlers } from "./findings.ts";
+import { goalHandlers } from "./goal.ts";
 import { intakeHandlers } from "./intake.ts";
+import { publishingHandlers } from "./publishing.ts";
 import { queueHandlers } from "./queue.ts";
 import { reviewHandlers } from "./review.ts";
 import { sittingHandlers } from "./sitting.ts";
@@ -21,7 +23,7 @@ const handlers: Handlers = {
 };
 
 /** Each of these hears an event in turn, so that a later one can add to what the route made of it. */
-const LAYERS = [handlers, errandHandlers];
+const LAYERS = [handlers, errandHandlers, goalHandlers, publishingHandlers];
 
 export function fold(events: Iterable<Event>): RunState {
   let state: RunState | undefined;

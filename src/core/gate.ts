@@ -1,6 +1,7 @@
 import { errandReasons } from "./errands.ts";
 import type { Proof } from "./events.ts";
 import { unsettledFindings } from "./findings.ts";
+import { goalReasons } from "./goal-steps.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "./review.ts";
 import type { CriterionState, RunState } from "./state.ts";
 import { isDone, tasksWith } from "./task-index.ts";
@@ -28,6 +29,12 @@ export function criteriaInForce(state: RunState): CriterionState[] {
 
 /** Approves the tip only when there is no reason against it. A missing answer is a reason. */
 export function gate(state: RunState): { approved: boolean; reasons: string[] } {
+  const reasons = [...workReasons(state), ...goalReasons(state)];
+  return { approved: reasons.length === 0, reasons };
+}
+
+/** What stands against the work so far, whatever goal it serves. */
+export function workReasons(state: RunState): string[] {
   const reasons = [
     ...(state.intakes.length > 0 ? ["There is work with no approved plan."] : []),
     ...errandReasons(state),
@@ -43,7 +50,7 @@ export function gate(state: RunState): { approved: boolean; reasons: string[] } 
     ...criterionReasons(state),
   ];
   if (reasons.length === 0 && !state.sealed) reasons.push("The stories have not been replayed at the tip.");
-  return { approved: reasons.length === 0, reasons };
+  return reasons;
 }
 
 function taskReasons(state: RunState): string[] {

@@ -98,7 +98,7 @@ function onIntake<Event>(
   };
 }
 
-function intakeOf(work: NewWork): Intake {
+export function intakeOf(work: NewWork): Intake {
   return {
     ...work,
     specReviews: 0,

@@ -1,7 +1,7 @@
 export interface Role {
   name: string;
   description: string;
-  output: "spec" | "plan" | "judgement" | "work" | "qa" | "review" | "advice";
+  output: "spec" | "plan" | "judgement" | "work" | "qa" | "review" | "advice" | "roadmap" | "evaluation" | "entry";
   prompt: string;
   /** The runtime's own tools. Only a role whose output is `work` can have Edit or Write. */
   tools: string[];

@@ -17,6 +17,7 @@ import type {
   Verdict,
 } from "./events.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
+import type { GoalState } from "./goal.ts";
 import type { Step } from "./steps.ts";
 import type { IssueLink } from "./tracker.ts";
 import type { Criterion, Finding, Question, Size, Task } from "./work.ts";
@@ -183,6 +184,7 @@ export interface RunState {
   grown: boolean;
   errands: Map<string, ErrandState>;
   openErrands: Set<string>;
+  goal?: GoalState;
 
   tasks: Map<string, TaskState>;
   criteria: Map<string, CriterionState>;

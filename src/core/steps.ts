@@ -22,6 +22,13 @@ export type Step =
   | { kind: "check"; commit: string; tasks: string[] }
   | { kind: "accept"; task: string }
   | ({ kind: "review"; criteria: string[]; findings: string[] } & ReviewRange)
+  /** The goal loop. `propose` is for validate commands, and `sprint` adds the next piece of work. */
+  | { kind: "propose" }
+  | { kind: "fix-goal" }
+  | { kind: "sprint" }
+  | { kind: "validate"; commit: string }
+  | { kind: "evaluate"; commit: string }
+  | { kind: "investigate" }
   | { kind: "assign" }
   | { kind: "seal" };
 
@@ -53,6 +60,8 @@ const ROLES: Partial<Record<Step["kind"], string>> = {
   critique: "critic",
   judge: "judge",
   accept: "reviewer",
+  propose: "roadmap",
+  evaluate: "evaluator",
 };
 
 /** Undefined for a step that calls no model. */

@@ -26,6 +26,7 @@ export function limitsOf(config: Config, sitting: Pick<Limits, "answers" | "maxS
     unpricedTokens,
     maxRounds,
     maxAttempts,
+    maxSprints: config.maxSprints,
     batchTasks: config.review.batchTasks,
     batchLines: config.review.batchLines,
     sandbox: config.sandbox.enabled,

@@ -3,6 +3,8 @@ import type { Output, OutputKind } from "../agents/outputs.ts";
 import { fenced, paragraphs, section } from "../agents/prompt-parts.ts";
 import type { ErrandState } from "../core/errands.ts";
 import type { Role } from "../core/role.ts";
+import { unfitCommands } from "../goals/yardstick.ts";
+import { renderRoadmap } from "../sources/roadmap.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
 import { consult } from "./session.ts";
@@ -14,6 +16,7 @@ interface Form<Kind extends OutputKind> {
 
 const FORMS: { [Kind in OutputKind]?: Form<Kind> } = {
   advice: { render: ({ advice }) => advice, complain: ({ advice }) => (advice.trim() ? undefined : "It is empty.") },
+  roadmap: { render: renderRoadmap, complain: ({ validate }) => unfitCommands(validate) },
 };
 const AS_DATA: Form<OutputKind> = { render: (answer) => fenced(stringify(answer), "yaml") };
 

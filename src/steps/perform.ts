@@ -11,12 +11,14 @@ import type { Performer, StepContext } from "./context.ts";
 import { develop } from "./develop.ts";
 import { errand } from "./errand.ts";
 import { expand } from "./expand.ts";
+import { evaluate, fixGoal, investigate, propose, sprint } from "./goal.ts";
 import { merge } from "./merge.ts";
 import { plan } from "./plan.ts";
 import { adopt, showPlan } from "./plan-file.ts";
 import { review } from "./review.ts";
 import { seal } from "./seal.ts";
 import { reviewSpec, specify } from "./specify.ts";
+import { validate } from "./validate.ts";
 
 const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {
   baseline: (step, context) => (context.state.charter.verifies ? survey : baseline)(step, context),
@@ -38,6 +40,12 @@ const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {
   check,
   accept,
   review,
+  propose,
+  "fix-goal": fixGoal,
+  sprint,
+  validate,
+  evaluate,
+  investigate,
   assign,
   seal,
 };

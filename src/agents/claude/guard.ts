@@ -4,6 +4,7 @@ import type { HookCallback, PreToolUseHookInput } from "@anthropic-ai/claude-age
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import type { AgentRequest } from "../provider.ts";
+import { refuseFetch } from "../web.ts";
 
 type Call = Pick<PreToolUseHookInput, "tool_name" | "tool_input" | "cwd" | "session_id" | "transcript_path">;
 type Limits = Pick<AgentRequest, "tools" | "confinement">;
@@ -25,7 +26,7 @@ function isSavedOutput(path: string, call: Call): boolean {
   return project !== ".." && session === call.session_id && folder === "tool-results";
 }
 
-function refuseCall(call: Call, { tools, confinement }: Limits): string | undefined {
+async function refuseCall(call: Call, { tools, confinement }: Limits): Promise<string | undefined> {
   const { tool_name: tool } = call;
   // Only servers that Slipway passed in are connected.
   if (tool === "StructuredOutput" || tool.startsWith("mcp__")) return undefined;
@@ -55,6 +56,8 @@ function refuseCall(call: Call, { tools, confinement }: Limits): string | undefi
       return refuseWrite(field("file_path"));
     case "NotebookEdit":
       return refuseWrite(field("notebook_path"));
+    case "WebFetch":
+      return refuseFetch(field("url"));
     default:
       return HARMLESS.includes(tool) ? undefined : `${tool} would run outside the sandbox. Use Bash instead.`;
   }
@@ -65,7 +68,7 @@ export function guard(limits: Limits, onRefusal: (hint: string) => void): HookCa
   return async (input) => {
     let hint: string | undefined;
     try {
-      hint = refuseCall(input as PreToolUseHookInput, limits);
+      hint = await refuseCall(input as PreToolUseHookInput, limits);
     } catch (error) {
       hint = `This call could not be checked, so it was not run: ${messageOf(error)}`;
     }
