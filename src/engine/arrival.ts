@@ -21,8 +21,10 @@ export interface Arrival {
 
 export interface FileOptions {
   features?: number;
-  /** The person has asked for what is new in the file, with `--new-spec` or `--force-spec`. */
-  grow: boolean;
+  /** It adds to the project's features, whatever its format. */
+  isFurther: boolean;
+  /** Take in what is new in it, though the project's feature list came from it. */
+  force: boolean;
   /** The project's closed runs. */
   closed: RunState[];
 }
@@ -49,14 +51,15 @@ export async function fileArrival(repo: Repo, base: string, file: SourceFile, op
     notes: [...file.warnings],
   };
   const { source, work } = arrival;
-  if (!isSpec(backlog)) {
+  const list = join(repo.root, FEATURE_LIST);
+  const joinsList = options.isFurther && name !== FEATURE_LIST && isFile(list);
+  if (!isSpec(backlog) && !joinsList) {
     source.backlog = { path: name, lives: await whereItLives(repo, base, name) };
     // A feature list says nothing of the stack or the purpose. The spec that it was made from does.
     const spec = join(repo.root, APP_SPEC);
     if (name === FEATURE_LIST && !work.context && isFile(spec)) work.context = (await readSource(spec)).context;
     return arrival;
   }
-  const list = join(repo.root, FEATURE_LIST);
   const lives = isFile(list) ? await whereItLives(repo, base, FEATURE_LIST) : "branch";
   source.backlog = { path: FEATURE_LIST, lives, generated: true };
   return isFile(list) ? besideList(arrival, file, await readSourceFile(repo.root, list), options) : arrival;
@@ -68,9 +71,12 @@ function besideList(arrival: Arrival, file: SourceFile, list: SourceFile, option
   const taken = options.closed.flatMap(({ source }) => source.taken);
   const builtBefore = options.closed.some(({ source }) => source.key === file.key);
   const listCameFromIt = builtBefore || file.isTemplate || basename(file.name) === APP_SPEC;
-  if (options.grow || !listCameFromIt) {
+  if (options.isFurther || options.force || !listCameFromIt) {
     const added = workBeyond({ criteria, tasks, taken }, file.backlog, options.features);
-    return { ...arrival, work: { ...added, criteria: [...criteria, ...added.criteria], tasks } };
+    return {
+      ...arrival,
+      work: { ...added, criteria: [...criteria, ...added.criteria], tasks: [...tasks, ...added.tasks] },
+    };
   }
   const isCurrent = taken.includes(file.hash);
   const change = builtBefore ? `${file.name} has changed since it was built. ` : "";

@@ -1,7 +1,7 @@
 // What a source file means for a run that is open already.
 import { basename } from "node:path";
 import type { Happening, NewWork } from "../core/events.ts";
-import type { RunState } from "../core/state.ts";
+import type { Intake, RunState } from "../core/state.ts";
 import { newCriteria } from "../sources/grow.ts";
 import { knownCriteria } from "../steps/intake-prompts.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -21,17 +21,18 @@ export async function sourceChanges(
   file: SourceFile,
   options: GrowthOptions & { force: boolean },
 ): Promise<Happening[]> {
-  if (state.source.taken.includes(file.hash)) return [];
   const { backlog, name } = file;
+  const draft = onlyProse(state);
+  const recounts = draft && options.features !== undefined && options.features !== draft.features;
+  if (state.source.taken.includes(file.hash) && !recounts) return [];
   const wasRead = state.source.taken.length > 0;
-  if (backlog.entry !== "develop" && !options.force) {
+  if (backlog.entry !== "develop" && !options.force && !recounts) {
     const text = `${name} has changed since this run read it. The run goes on as it was; --force-spec takes the change in, and keeps finished work.`;
     return wasRead ? [{ type: "note", text }] : [];
   }
   const note: Happening = { type: "note", text: `${name} is taken in as it is now. Work that has landed is kept.` };
   // Prose cannot be compared item by item, and a run with other work in it must not lose that.
-  const isUntouched = state.tasks.size === 0 && state.intakes.every(({ criteria }) => criteria.length === 0);
-  const onlyAdds = state.grown || !wasRead || (backlog.entry === "specify" && !isUntouched);
+  const onlyAdds = state.grown || !wasRead || (backlog.entry === "specify" && !draft);
   if (onlyAdds && backlog.entry !== "develop") return [note, ...addSpec(state, file, options)];
 
   const source = { ...state.source, taken: hashesOf(file) };
@@ -47,6 +48,13 @@ export async function sourceChanges(
     source.backlog = { ...source.backlog, dropped };
   }
   return [note, { type: "work.added", work: { ...work, replaces: true }, source }];
+}
+
+/** The run's one piece of work, if that is unapproved and made of prose alone. It can be begun again with no loss. */
+function onlyProse({ intakes: [intake], tasks, grown }: RunState): Intake | undefined {
+  if (!intake?.sections.length || tasks.size > 0 || grown) return undefined;
+  const expanded = new Set([...intake.expanded.values()].flat());
+  return intake.criteria.every((criterion) => expanded.has(criterion)) ? intake : undefined;
 }
 
 /** Adds a further spec's features, with no repeats. `pending` is about to be recorded, so it counts as known. */

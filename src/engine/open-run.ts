@@ -111,7 +111,7 @@ export async function begin(repo: Repo, { file, further, request }: Named, input
   const { features, forceSpec = false } = input;
   const closed = closedRuns(repo.root);
   const second = file && further;
-  const options = { closed, grow: !file || forceSpec, features: second ? undefined : features };
+  const options = { closed, isFurther: !file, force: forceSpec, features: second ? undefined : features };
   const arrival = await fileArrival(repo, start.base, first, options);
   if (input.request) arrival.work.context = `${input.request}\n\n${arrival.work.context}`.trim();
   const opened = await beginRun(repo, start, arrival, input);

@@ -104,15 +104,16 @@ test("with no checks at all, that is said before spending, and the first task's 
 });
 
 test("a detached HEAD with no remote and no git identity is built from an empty subfolder", async () => {
-  const root = makeRepo(NODE_PROJECT);
+  const root = makeRepo({ ...NODE_PROJECT, ".ai-team/agents/pm.md": "You are our own PM." });
   git(root, "branch", "-m", "master");
   git(root, "checkout", "-q", "--detach");
   mkdirSync(join(root, "src/later"));
-  const { json } = await cliProject({ dir: join(root, "src/later") });
+  const { json, sessions } = await cliProject({ dir: join(root, "src/later") });
 
   const built = await json("build", "Add health", "--yes", "--max-iterations", "2");
   expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
   expect(built.stderr).toContain("of at most 2");
+  expect(sessions("product")[0].system).toContain("You are our own PM.");
   expect(await json("close")).toMatchObject({ closed: true, into: "HEAD" });
   expect(git(root, "diff", "--name-only", "master", "HEAD")).toContain("src/add-health.js");
   expect(readdirSync(join(root, "src/later"))).toEqual([]);

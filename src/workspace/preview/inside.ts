@@ -10,6 +10,8 @@ import { START_PATH, type Started } from "./protocol.ts";
 const WATCH_MS = 1000;
 
 const server = createServer().on("stream", async (stream, headers) => {
+  // A browser may drop a connection as soon as it has made it.
+  if (stream.closed || stream.destroyed) return;
   stream.respond({ ":status": constants.HTTP_STATUS_OK });
   if (headers[":path"] === START_PATH) {
     stream.end(JSON.stringify(await start((await json(stream)) as Greeting & { command: string })));
