@@ -5,11 +5,11 @@ import { Duplex, pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
 import { App } from "../../checks/app/host/app.ts";
 import type { Greeting } from "../../checks/app/protocol.ts";
-import { START_PATH, type Started } from "./protocol.ts";
+import { SESSION_OPTIONS, START_PATH, type Started } from "./protocol.ts";
 
 const WATCH_MS = 1000;
 
-const server = createServer().on("stream", async (stream, headers) => {
+const server = createServer(SESSION_OPTIONS).on("stream", async (stream, headers) => {
   // A browser may drop a connection as soon as it has made it.
   if (stream.closed || stream.destroyed) return;
   stream.respond({ ":status": constants.HTTP_STATUS_OK });

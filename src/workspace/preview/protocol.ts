@@ -5,6 +5,9 @@ import { z } from "zod";
 /** Asked for once. Every other request is a CONNECT to a port of the app. */
 export const START_PATH = "/start";
 
+/** In megabytes. At the default of 10, a burst of large or dropped downloads leaves new connections refused. */
+export const SESSION_OPTIONS = { maxSessionMemory: 4096 };
+
 const port = z.int().min(1).max(65535);
 
 /** Written where the project's code runs, so it is checked. */

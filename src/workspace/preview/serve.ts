@@ -11,7 +11,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { AppConfig } from "../../store/config/types.ts";
 import { quote } from "../sandbox/scripts.ts";
 import type { Place } from "../types.ts";
-import { START_PATH, startedSchema } from "./protocol.ts";
+import { SESSION_OPTIONS, START_PATH, startedSchema } from "./protocol.ts";
 
 /** A front end, an API and a few sockets for reloading. */
 const MAX_PORTS = 8;
@@ -39,7 +39,7 @@ export async function serveApp(place: Place, { command, app, port, onLog }: Serv
   createInterface({ input: resident.stderr }).on("line", onLog);
   const pipe = Duplex.from({ readable: resident.stdout, writable: resident.stdin });
   // Its errors reach each stream, and `ended` tells of its end.
-  const session = connect("http://app", { createConnection: () => pipe }).on("error", () => {});
+  const session = connect("http://app", { ...SESSION_OPTIONS, createConnection: () => pipe }).on("error", () => {});
 
   const greeting: Omit<Greeting, "key"> = { app, port, tmp: place.tmp, ownNetwork: place.ownNetwork };
   const request = session.request({ ":method": "POST", ":path": START_PATH });
