@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { RunState } from "../core/state.ts";
 import { slug } from "../core/text.ts";
+import { type TrackedSource, type TrackerInput, trackedSource, trackerNamed } from "../sources/trackers/open.ts";
 import { branchRef } from "../steps/ref-names.ts";
 import { Journal } from "../store/journal.ts";
 import { lockFile } from "../store/lock.ts";
@@ -14,12 +15,13 @@ import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
 import { ONLY_PROSE } from "./file-work.ts";
 import { addSpec, sourceChanges } from "./growth.ts";
 import { readableRuns } from "./past-runs.ts";
+import type { Person } from "./person.ts";
 import { startingPoint } from "./project.ts";
 import { readSourceFile, type SourceFile, specOf, usualFile } from "./source-file.ts";
 
 export type { OpenedRun };
 
-export interface BuildInput extends RunOptions {
+export interface BuildInput extends RunOptions, TrackerInput {
   /** Beside a file, it is context for the file's work. */
   request?: string;
   /** A spec, plan or backlog file, or a template's name. */
@@ -41,19 +43,33 @@ interface Named {
   request?: string;
 }
 
-export async function openRun(repo: Repo, input: BuildInput): Promise<OpenedRun> {
+export async function openRun(repo: Repo, input: BuildInput, person?: Person): Promise<OpenedRun> {
   const { root } = repo;
-  const named = await readNamed(root, input);
+  const tracker = trackerNamed(root, input, () => readableRuns(root).find(isOpenBuild));
+  const tracked = tracker && (await trackedSource(tracker, { repo, input, person, runs: readableRuns(root) }));
+  const named = tracked ? {} : await readNamed(root, input);
   prepareRunsDir(root);
   // Two copies that start together must find one run, not make two.
   const lock = await lockFile(join(runsDir(root), ".lock"));
   try {
+    if (tracked) return await openTracked(repo, tracked, input);
     const run = input.new ? undefined : findOpen(root, named);
     if (run && !(await forgetIfHollow(repo, run))) return await reopen(repo, run, named, input);
     return await begin(repo, named, input);
   } finally {
     lock.release();
   }
+}
+
+async function openTracked(repo: Repo, tracked: TrackedSource, input: BuildInput): Promise<OpenedRun> {
+  const run = input.new
+    ? undefined
+    : readableRuns(repo.root).find((one) => isOpenBuild(one) && tracked.isFor(one.source));
+  if (!run || (await forgetIfHollow(repo, run))) {
+    return beginRun(repo, await startingPoint(repo, tracked.files), await tracked.arrive(), input);
+  }
+  const news = tracked.additions?.(run) ?? [];
+  return { journal: await Journal.open(runDir(repo.root, run.charter.run)), news, choices: {} };
 }
 
 /** Throws when there is nothing to build from. It changes nothing, and `root` need not exist. */

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { type BuildInput, readNamed } from "../../engine/open-run.ts";
+import { trackerNamed } from "../../sources/trackers/open.ts";
 import { projectRoot } from "../../store/runs.ts";
 import { sit } from "../sit.ts";
 import type { SittingFlags } from "../surface/flags.ts";
@@ -18,10 +19,13 @@ export async function build(argument: string | undefined, flags: BuildFlags): Pr
     throw new UsageError(`Both ${spec} and ${more[0]} name the source.`, "Add a further one with --new-spec.");
   const { newSpec, forceSpec, features, size, full, agentsDir, projectDir = folder } = flags;
   const input: BuildInput = { request, spec, newSpec, forceSpec, features, new: flags.new, size, full, agentsDir };
+  const { tracker, project, label, issue } = flags;
+  Object.assign(input, { tracker, project, label, issue });
 
   // A mistyped name must not leave a new folder and repository behind.
   const dir = resolve(projectDir ?? ".");
-  if (!existsSync(dir) || !existsSync(join(projectRoot(dir), ".git"))) await readNamed(dir, input);
+  const isNew = !existsSync(dir) || !existsSync(join(projectRoot(dir), ".git"));
+  if (isNew && (spec || newSpec || !trackerNamed(dir, input, () => undefined))) await readNamed(dir, input);
   const iterations = request !== undefined && !spec && !newSpec ? "maxRounds" : "maxSessions";
   return sit(
     { ...flags, projectDir, [iterations]: flags[iterations] ?? flags.maxIterations },
