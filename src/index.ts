@@ -25,5 +25,6 @@ export type { FeatureReport } from "./report/feature.ts";
 export { renderReport } from "./report/markdown.ts";
 export type { Report } from "./report/report.ts";
 export { type UsageReport, type UsageRow, type UsageScope, usageReport } from "./report/usage.ts";
+export { openPullRequest, watchPullRequest } from "./sources/trackers/github/index.ts";
 export { loadConfig } from "./store/config/load.ts";
 export type { Config } from "./store/config/types.ts";

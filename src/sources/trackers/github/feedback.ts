@@ -69,8 +69,8 @@ export async function commentsOf(github: GitHub, pull_number: number, handled: S
         body,
         at: { path, line: line ?? original_line, diff_hunk },
       })),
-  ].map((one) => ({
-    at: undefined,
+  ];
+  const all = said.map((one) => ({
     ...one,
     body: visible(one.body ?? ""),
     key: `${one.id}/${hashOf(one.body ?? "")}`,

@@ -159,21 +159,21 @@ async function fromProject(
 
 function withFeatures(work: NewWork, files: Array<SourceFile | undefined>, { input, runs }: Opening): NewWork {
   const taken = runs.filter(({ ended }) => ended === "closed").flatMap(({ source }) => source.taken);
-  const whole = files.reduce((known: NewWork, file) => {
-    if (!file) return known;
+  let known = work;
+  for (const file of files.filter((one) => one !== undefined)) {
     const isFirst = known.criteria.length + known.sections.length === 0;
     const more = isFirst
       ? workOf(file.backlog, input.features)
       : workBeyond({ ...known, taken }, file.backlog, input.features);
-    return {
+    known = {
       context: known.context.includes(more.context) ? known.context : paragraphs(known.context, more.context),
       criteria: [...known.criteria, ...more.criteria],
       tasks: [...known.tasks, ...more.tasks],
       sections: [...known.sections, ...more.sections],
       features: isFirst || known.sections.length === 0 ? more.features : undefined,
     };
-  }, work);
-  return { ...whole, context: paragraphs(input.request, whole.context) };
+  }
+  return { ...known, context: paragraphs(input.request, known.context) };
 }
 
 /** The file without the features that have an issue. `criterionOf` names the criterion of such an issue. */
