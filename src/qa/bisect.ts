@@ -1,5 +1,6 @@
 // Finds the commit at which something began to fail. Nothing here touches the checkout or git's own bisect state.
 import type { Cause } from "../core/work.ts";
+import { short } from "../report/describe.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 
 /** `unknown`: it does not exist at that commit, or cannot be run there. */
@@ -53,5 +54,5 @@ export function oncePerCommit<Result>(run: (commit: string) => Promise<Result>):
 }
 
 export function describeCause({ commit, author, subject }: Cause): string {
-  return `It passed until ${commit.slice(0, 8)} by ${author}: ${subject}`;
+  return `It passed until ${short(commit)} by ${author} ("${subject}").`;
 }

@@ -4,10 +4,11 @@ import { Lab } from "../checks/evidence/lab.ts";
 import { summarizeStories } from "../checks/evidence/stories.ts";
 import { labelOf, testsWith } from "../checks/evidence/test-names.ts";
 import { UsageError } from "../core/errors.ts";
-import type { CriterionReport, Happening, Verification } from "../core/events.ts";
-import type { Story, StoryResult } from "../core/evidence.ts";
+import type { CriterionReport, Verification } from "../core/events.ts";
+import type { CheckSummary, Story, StoryResult } from "../core/evidence.ts";
 import { clip } from "../core/text.ts";
 import type { Cause, Finding } from "../core/work.ts";
+import { short } from "../report/describe.ts";
 import { checksAt } from "../steps/baseline.ts";
 import { benchOf, type Performer } from "../steps/context.ts";
 import { replayNotes, replayTwice, storyOf } from "../steps/qa-stories.ts";
@@ -72,20 +73,33 @@ export const survey: Performer<"baseline"> = async (_, context) => {
   if (keptResults.length > 0) summaries.push(summarizeStories(keptResults, []));
   // Without the history, a failure must be taken for a regression.
   const hasHistory = (await repo.git(["rev-parse", "--is-shallow-repository"])) === "false";
-  const observed: Happening = {
-    type: "review.finished",
+  const findings = failures.map((failure) => findingOf(failure, regression && hasHistory));
+  const criteria = known.flatMap((entry) => reportOn(entry, carried.get(entry.criterion), seen) ?? []);
+  const review = {
+    type: "review.finished" as const,
     role: CHECKS,
     from: 0,
     to: 0,
     base: commit,
     commit,
-    criteria: known.flatMap((entry) => reportOn(entry, carried.get(entry.criterion), seen) ?? []),
-    findings: failures.map((failure) => findingOf(failure, regression && hasHistory)),
     lookedAt: [],
     lessons: [],
   };
-  return [{ type: "baseline.taken", checks, summaries, stories: having("passed") }, observed];
+  // Apart, because a finding beside a failed criterion is taken for its explanation.
+  const observed = [
+    { ...review, criteria: [], findings },
+    { ...review, criteria, findings: [] },
+  ].filter((one) => one.criteria.length + one.findings.length > 0);
+  return [
+    { type: "baseline.taken", checks, summaries: summaries.map(withoutExcuse), stories: having("passed") },
+    ...observed,
+  ];
 };
+
+/** A build passes over what was red before it. Here that is the very thing to report. */
+function withoutExcuse(summary: CheckSummary): CheckSummary {
+  return summary.status === "failed" ? { ...summary, notes: [] } : summary;
+}
 
 /** Undefined when nothing that the engine can run speaks for the criterion. */
 function reportOn(
@@ -118,9 +132,10 @@ function reportOn(
 
 function findingOf({ check, test, error, flaky, cause }: Failure, onlyRegressions: boolean): Finding {
   const what = clip(test ?? `The check ${check.name}`, 250);
+  const since = cause ? ` since ${short(cause.commit)} by ${cause.author}` : "";
   return {
     severity: flaky || (onlyRegressions && !cause) ? "low" : "high",
-    title: `${what} ${flaky ? "is flaky" : "fails"}`,
+    title: `${what} ${flaky ? "is flaky" : "fails"}${since}`,
     detail: clip(
       `${cause ? describeCause(cause) : flaky ? "It passed when run again." : "It was not seen to pass at an earlier commit."}\n${error.message}`,
       4000,

@@ -4,13 +4,23 @@ import { clip } from "../core/text.ts";
 
 /** It does not show, and it keeps a forge from seeing a mention, a reference or an address. */
 const JOINER = "\u2060";
+const LINES = 12;
 
 /** On one line. */
 export function text(value: string, most = 600): string {
   return oneLine(value, most)
     .replace(/[\\`*_[\]<>|~&$]/g, "\\$&")
-    .replace(/^[-+#=]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/^[-+#=]|(?<=^\d+)[.)](?= |$)/, "\\$&")
     .replace(/@(?=\w)|#(?=\d)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, `$&${JOINER}`);
+}
+
+/** Its first few lines, for an item of a nested list. */
+export function lines(value: string): string {
+  const all = clip(value, 1500)
+    .split("\n")
+    .map((line) => text(line, 1000))
+    .filter(Boolean);
+  return [...all.slice(0, LINES), ...(all.length > LINES ? ["…"] : [])].join("  \n    ");
 }
 
 export function code(value: string): string {

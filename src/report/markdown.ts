@@ -3,10 +3,11 @@ import { paragraphs } from "../agents/prompt-parts.ts";
 import { dollars } from "../core/caps.ts";
 import type { CheckSummary } from "../core/evidence.ts";
 import type { Label } from "../core/gate.ts";
+import { count } from "../core/text.ts";
 import { short } from "./describe.ts";
 import type { CriterionEvidence, FindingRecord, KindEvidence, TaskRecord } from "./evidence.ts";
 import type { Fix } from "./fixes.ts";
-import { code, table, text } from "./markdown-text.ts";
+import { code, lines, table, text } from "./markdown-text.ts";
 import type { Report } from "./report.ts";
 
 export interface MarkdownOptions {
@@ -102,7 +103,7 @@ function criterionItem(criterion: CriterionEvidence, from: string | undefined): 
   return nested(
     `**${label}** ${code(id)} ${text(criterion.text, 400)}`,
     proof && `The engine ran the ${proof.by} ${code(proof.what)}`,
-    evidence && `Evidence: ${text(evidence, 1000)}`,
+    evidence && `Evidence: ${lines(evidence)}`,
     commits.length > 0 && `Built by ${text(tasks.join(", "))} in ${commits.map(short).join(", ")}`,
     ...notes.map((note) => text(note)),
     from !== undefined && screenshots.length > 0 && `Screenshots: ${screenshots.map(link).join(" ")}`,
@@ -111,12 +112,12 @@ function criterionItem(criterion: CriterionEvidence, from: string | undefined): 
 
 function fixItem(fix: Fix): string {
   const head = `**P${fix.priority}** (${text(fix.source)}${fix.blocks ? "" : ", does not block"}) ${text(fix.message)}`;
-  return nested(head + place(fix), fix.detail && text(fix.detail, 1000));
+  return nested(head + place(fix), fix.detail && lines(fix.detail));
 }
 
-function taskItem({ id, status, commit, lines, returns, costUsd, summary, notes }: TaskRecord): string {
+function taskItem({ id, status, commit, lines: changed, returns, costUsd, summary, notes }: TaskRecord): string {
   const facts = [
-    commit && `${short(commit)}, ${lines} lines`,
+    commit && `${short(commit)}, ${count(changed, "line")}`,
     returns > 0 && `sent back ${returns}×`,
     dollars(costUsd),
   ];

@@ -68,7 +68,7 @@ test("qa proves a backlog, close records that, and a later regression is traced 
   expect(regressed, regressed.stderr).toMatchObject({ exitCode: 1, costUsd: 0, ended: "closed" });
   expect(labelsOf(regressed)).toEqual({ 1: "proved", 2: "failed", 4: "imported" });
   expect(regressed.regressions).toEqual([
-    { what: "test/base.test.js › base works fails", ...cause },
+    { what: expect.stringContaining("base works fails since"), ...cause },
     { what: "Criterion 2 fails", criterion: "2", ...cause },
   ]);
   expect(regressed.fixes.at(-1)).toMatchObject({ file: "test/never.test.js", blocks: false });

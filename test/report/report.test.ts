@@ -13,7 +13,7 @@ import { writeReports } from "../../src/report/write.ts";
 import { featureReportPath, runDir } from "../../src/store/runs.ts";
 import { scratch } from "../support/repo.ts";
 
-const HOSTILE = "# Hi\n<img src=x> [a](https://example.com) `b` | @someone fixes #12 \u001b[2J";
+const HOSTILE = "# Hi\n===\n> q\n```\n<img src=x> [a](https://example.com) `b` | @someone fixes #12 \u001b[2J";
 const LINT = {
   name: "lint",
   kind: "lint",
