@@ -10,11 +10,15 @@ import { cut, joined, type Line, spread, widthOf } from "./line.ts";
 import { agentRows, attentionRows, type Frame, labelled, queueRow, reviewRow } from "./rows.ts";
 import { roughly, span } from "./time.ts";
 
-/** When the window is short, the gaps go first, then the longer list shrinks, then the lines at the foot. */
+const LEAST_FOR_LISTS = 4;
+
+/** When the window is short, the gaps go first, then the longer list shrinks, then the rows for review and the queue go. */
 export function board(state: RunState, frame: Frame): Line[] {
   const head = [titleRow(state, frame), progressRow(state, frame)];
-  const foot = [queueRow(state, frame), reviewRow(state), spendRow(state)].filter((row) => row !== undefined);
   const [agents, attention] = [agentRows(state, frame), attentionRows(state, frame)];
+  const stages = [queueRow(state, frame), reviewRow(state)].filter((row) => row !== undefined);
+  const spare = frame.rows - head.length - 1 - Math.min(LEAST_FOR_LISTS, agents.length + attention.length);
+  const foot = [...stages.slice(0, Math.max(0, spare)), spendRow(state)];
   const room = frame.rows - head.length - foot.length;
   const gap: Line[] = room >= agents.length + attention.length + 2 ? [[]] : [];
   const forAttention = Math.min(attention.length, Math.max(1, room - agents.length, room >> 1));

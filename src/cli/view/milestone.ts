@@ -6,6 +6,8 @@ import { describeEvent } from "../../report/describe.ts";
 import { cut, hang, type Line, type Span, widthOf } from "./line.ts";
 import { clockTime } from "./time.ts";
 
+const LONGEST_CAUSE = 160;
+
 const GOOD: Span = ["green", "✓"];
 const SETBACK: Span = ["yellow", "↺"];
 const NOTICE: Span = ["yellow", "!"];
@@ -32,22 +34,28 @@ const MARKS: Partial<Record<Event["type"], Span>> = {
 const PASSING = new Set<Event["type"]>(["step.started", "task.submitted", "run.paused", "run.finished"]);
 
 export function milestone(event: Event, state: RunState, columns: number): Line[] {
-  const text = PASSING.has(event.type) ? undefined : describeEvent(event, state);
+  const isAsked = event.type === "task.parked" && state.limits.answers === "person";
+  const text = PASSING.has(event.type) || isAsked ? undefined : describeEvent(event, state);
   if (!text) return [];
   const [first = "", ...rest] = text.split("\n");
-  const lead: Line = [["dim", clockTime(event.at)], " ", markOf(event), " "];
+  const lead: Line = [["dim", clockTime(event.at)], " ", markOf(event, state), " "];
   const indent = [" ".repeat(widthOf(lead))];
   if (event.type === "task.returned") {
-    const [cause = "", ...details] = event.report.split("\n").filter((line) => line.trim());
-    const rows = details.slice(0, 2).map((detail): Line => [...indent, ["dim", clip(detail, 400)]]);
-    return [[...lead, `${event.task} was sent back: ${clip(cause, 400)}`], ...rows].map((line) => cut(line, columns));
+    // The whole report is written for the developer.
+    const [cause = "", detail] = event.report.split("\n").filter((line) => line.trim());
+    const fate = state.byStatus.failed.has(event.task) ? "has failed" : "was sent back";
+    return [
+      ...hang(lead, `${event.task} ${fate}: ${clip(cause, LONGEST_CAUSE)}`, columns),
+      ...(detail ? [cut([...indent, ["dim", clip(detail, LONGEST_CAUSE)]], columns)] : []),
+    ];
   }
   // A landing's second line is the forecast, which the board has too.
   const more = event.type === "batch.landed" ? [] : rest;
   return [...hang(lead, first, columns), ...more.flatMap((line) => hang(indent, line.trim(), columns))];
 }
 
-function markOf(event: Event): Span {
+function markOf(event: Event, state: RunState): Span {
+  if (event.type === "task.returned" && state.byStatus.failed.has(event.task)) return BAD;
   if (event.type !== "review.finished") return MARKS[event.type] ?? ["dim", "·"];
   const isClean =
     event.findings.every(({ severity }) => severity === "low") &&
