@@ -43,10 +43,7 @@ export function workReasons(state: RunState): string[] {
     ...requiredReviewers(state)
       .filter((role) => unreviewed(state, cursorOf(state, role).at).changes > 0)
       .map((role) => `The ${role} role has not reviewed the tip.`),
-    ...unsettledFindings(state).map(
-      ({ id, role, finding, rounds }) =>
-        `${id} (${role}, ${finding.severity}) is open after ${count(rounds, "round")}: ${finding.title}`,
-    ),
+    ...findingReasons(state),
     ...criterionReasons(state),
   ];
   if (reasons.length === 0 && !state.sealed) reasons.push("The stories have not been replayed at the tip.");
@@ -58,6 +55,19 @@ function taskReasons(state: RunState): string[] {
   const unfinished = [...state.tasks.values()].filter((task) => !isDone(task) && task.status !== "failed");
   if (unfinished.length === 0) return failed;
   return [...failed, `Not landed: ${some(unfinished.map(({ task }) => task.id))}.`];
+}
+
+function findingReasons(state: RunState): string[] {
+  const open = unsettledFindings(state);
+  // Nobody mends them in a run that only verifies, and a failed criterion has a reason of its own.
+  if (state.charter.verifies) {
+    const isSaid = (id = ""): boolean => state.criteria.get(id)?.report?.result === "fail";
+    return open.filter(({ criterion }) => !isSaid(criterion)).map(({ finding }) => finding.title);
+  }
+  return open.map(
+    ({ id, role, finding, rounds }) =>
+      `${id} (${role}, ${finding.severity}) is open after ${count(rounds, "round")}: ${finding.title}`,
+  );
 }
 
 function criterionReasons(state: RunState): string[] {

@@ -11,7 +11,11 @@ import type { Finding } from "./work.ts";
 export const intakeHandlers: Handlers = {
   "work.added"(state, { work, source }) {
     // A source that is read again takes the place of its earlier reading, if that was never approved.
-    if (work.replaces && state.tasks.size === 0 && !state.grown) state.intakes = [];
+    if (work.replaces && state.tasks.size === 0 && !state.grown) {
+      state.intakes = [];
+      state.sessions.clear();
+      state.failures.clear();
+    }
     state.grown ||= !work.replaces && state.intakes.length + state.tasks.size > 0;
     state.intakes.push(intakeOf(work));
     const earlier = work.replaces ? [] : state.source.taken;

@@ -92,6 +92,8 @@ function mayStart(state: RunState, task: TaskState, underWay: TaskState[]): bool
   // With no tests yet, the first task adds the command that the others will use.
   const pioneering = state.history.length === 0 && !state.checks.some(({ kind }) => kind === "unit");
   if (pioneering) return underWay.length + state.queue.length + state.byStatus.excepted.size === 0;
+  // A conflict with work that may yet be refused is not worth a session.
+  if (!queueIsTrusted(state) && state.queue.some(({ files }) => overlap(task.conflictPaths, files))) return false;
   return !underWay.some(
     (other) =>
       overlap(task.conflictPaths, other.conflictPaths) ||

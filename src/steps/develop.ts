@@ -17,7 +17,12 @@ export const develop: Performer<"develop"> = async (step, context) => {
   const { repo, state, signal } = context;
   const ref = workRef(state, step.task);
   const lanes = await context.lanes();
-  const { base, ...facts } = await bringUpToDate(context, step, ref);
+  const { base, moved, ...facts } = await bringUpToDate(context, step, ref);
+  const { conflictPaths, submission: earlier, told } = state.tasks.get(step.task) as TaskState;
+  // What it was in conflict with never landed, so there is nothing to mend.
+  if (moved && earlier && conflictPaths.length > 0 && facts.conflicts.length + told.length === 0) {
+    return [{ type: "task.submitted", task: step.task, submission: { ...earlier, base, work: moved } }];
+  }
   const map = await mapSection(context, base);
   const lane = await lanes.acquire({ purpose: "develop", commit: base, work: { ref }, signal });
   let answer: Output<"work">;
@@ -76,15 +81,15 @@ async function bringUpToDate(
   { repo, state }: StepContext,
   step: StepOf<"develop">,
   ref: string,
-): Promise<{ base: string; hasEdits: boolean; conflicts: string[] }> {
+): Promise<{ base: string; moved?: string; hasEdits: boolean; conflicts: string[] }> {
   const work = await repo.resolve(ref);
   if (!work) return { base: step.base, hasEdits: false, conflicts: [] };
   const base = (await repo.resolve(`${work}^`)) as string;
   const [changes, markers] = await Promise.all([repo.changes(base, work), repo.conflictMarkers(base, work)]);
   const hasEdits = changes.length > 0;
   const wasSentBack = state.tasks.get(step.task)?.feedback !== undefined;
-  if (base === step.base || markers.length > 0 || (hasEdits && !wasSentBack))
-    return { base, hasEdits, conflicts: markers };
+  if (markers.length > 0 || (hasEdits && !wasSentBack)) return { base, hasEdits, conflicts: markers };
+  if (base === step.base) return { base, moved: work, hasEdits, conflicts: [] };
   const { commit, conflicts } = await repo.applyChange({
     base,
     work,
@@ -92,7 +97,7 @@ async function bringUpToDate(
     message: `Work on ${step.task}`,
   });
   await repo.setRef(ref, commit);
-  return { base: step.base, hasEdits, conflicts };
+  return { base: step.base, moved: commit, hasEdits, conflicts };
 }
 
 function minutesFor(state: RunState, { task }: TaskState): number | undefined {

@@ -84,7 +84,7 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
 }
 
 /** The latest run with this source, open or not. One that cannot be read is an error, unless it has been left behind. */
-export function lastRunOf(root: string, key: string, likelyName: string, startsAnew = false): RunState | undefined {
+export function lastRunOf(root: string, key: string, likelyName: string): RunState | undefined {
   const matches = listRuns(root).filter((run) => {
     try {
       const [first] = new JournalReader(runDir(root, run)).read();
@@ -100,7 +100,7 @@ export function lastRunOf(root: string, key: string, likelyName: string, startsA
       if (!state.ended) return state;
       latest ??= state;
     } catch (error) {
-      if (!latest && !startsAnew) throw error;
+      if (!latest) throw error;
     }
   }
   return latest;

@@ -38,6 +38,8 @@ export interface Confinement {
   shell: string;
   /** Writable inside and outside the sandbox, for the runtime's own temporary files. */
   tmp: string;
+  /** True when the shell's commands have a loopback of their own. */
+  ownNetwork?: boolean;
   /** Each gives a hint for the agent when it refuses, and undefined when it allows. Links are resolved. */
   refuseRead(path: string): string | undefined;
   refuseWrite(path: string): string | undefined;

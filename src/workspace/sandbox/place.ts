@@ -85,6 +85,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
       return {
         shell,
         tmp,
+        ownNetwork,
         ...fileGuards(rules, { dir, tmp, userHome: homeOf(user), editable: options.access === "write" }),
         refuseCommand: (command) => refuseCommand(command, config.commands),
       };
