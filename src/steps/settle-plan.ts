@@ -6,7 +6,7 @@ const FOUNDATION =
   "Lay the project's foundation\n\nThat is its structure and ignore file, the dependencies that the features need, " +
   "working lint, type and test commands with a first real test, the data model, and a place where each feature " +
   "plugs in by adding its own files, without editing a shared one.";
-const START_SCRIPT = " Write an init.sh that starts the app on the port in PORT.";
+const START_SCRIPT = "Write an init.sh that starts the app on the port in PORT.";
 
 /** The new tasks, with safe ids, the source's own order, and a foundation if `newProject` gives its kind. */
 export function settlePlan(planned: Task[], draft: Plan, due: Criterion[], newProject?: ProjectKind): Task[] {
@@ -39,9 +39,10 @@ function withFreeIds(planned: Task[], draft: Plan): Task[] {
 
 /** Every other task builds on it, so that its developer is told what the foundation offers. */
 function withFoundation(tasks: Task[], due: Criterion[], kind: ProjectKind): Task[] {
-  if (tasks.length < 2) return tasks;
+  const start = kind === "web" ? START_SCRIPT : "";
+  if (tasks.length < 2) return tasks.map((task) => ({ ...task, detail: `${task.detail}\n\n${start}`.trim() }));
   const isRoot = ({ depends }: Task): boolean => depends.length === 0;
-  const detail = FOUNDATION + (kind === "web" ? START_SCRIPT : "");
+  const detail = `${FOUNDATION} ${start}`.trim();
   const declared = tasks.find((task) => task.kind === "foundation");
   if (!declared && tasks.filter(isRoot).length === 1) {
     return tasks.map((task) =>

@@ -30,3 +30,8 @@ test("a planner that repeats an earlier task does not have it built twice", () =
   const tasks = settlePlan([task("list", ["1"]), task("tags", ["1", "2"], ["list"])], draft, criteria.slice(1));
   expect(tasks).toMatchObject([{ id: "tags", covers: ["2"], depends: ["list"] }]);
 });
+
+test("a web app of one task needs no foundation, but still a way to start", () => {
+  const tasks = settlePlan([task("all", ["1", "2"])], empty, criteria, "web");
+  expect(tasks).toMatchObject([{ id: "all", detail: expect.stringContaining("init.sh") }]);
+});
