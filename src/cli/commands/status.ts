@@ -1,9 +1,9 @@
-import { dollars } from "../../core/caps.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
 import { summaryOf } from "../../engine/outcome.ts";
 import { asItStands } from "../../engine/status.ts";
+import { describeSpend } from "../../report/usage-text.ts";
 import { listRuns, pickRun, projectRoot, readRun } from "../../store/runs.ts";
 import { EXIT } from "../exit.ts";
 import { printJson, say, tell } from "../output.ts";
@@ -75,7 +75,7 @@ function runTable(states: RunState[]): Line[] {
         state.charter.run,
         state.ended ? ["dim", state.ended] : [STATUS_TONES[state.status], state.status],
         [`${doneCount(state)}/${state.tasks.size}`, ...stuck].join(", "),
-        dollars(state.spend.usd),
+        describeSpend(state.spend),
         ["dim", ago(Date.now() - state.updatedAt)],
       ];
     }),
