@@ -5,7 +5,7 @@ import { packageRoot } from "../store/home.ts";
 import { addCompletion } from "./surface/completion.ts";
 import { addEveryday } from "./surface/everyday.ts";
 import { addEvidence } from "./surface/evidence.ts";
-import { addGoals } from "./surface/goals.ts";
+import { addGoals, addScan } from "./surface/goals.ts";
 import { addNight } from "./surface/night.ts";
 import { addProject } from "./surface/project.ts";
 import { addRuns } from "./surface/runs.ts";
@@ -31,6 +31,7 @@ export function createProgram(): Command {
     addTrackers,
   ])
     add(program);
+  addScan(program);
   addCompletion(program);
   program.showHelpAfterError("`slipway help` lists the commands.");
   for (const command of program.commands)

@@ -10,6 +10,9 @@ export class UsageError extends Error {
   }
 }
 
+/** There is nothing for the command to work on. Among many projects, that is no failure. */
+export class NothingToDo extends UsageError {}
+
 export function messageOf(error: unknown): string {
   if (error instanceof UsageError && error.hint) return `${error.message} ${error.hint}`;
   return error instanceof Error ? error.message : String(error);

@@ -7,6 +7,8 @@ import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
 import type { RunState } from "../core/state.ts";
 import { type ErrandsInput, openErrands } from "../goals/open.ts";
+import * as goals from "../goals/operations.ts";
+import type { RoadmapInput } from "../goals/roadmap.ts";
 import { notifyOn } from "../notify/notifier.ts";
 import { concludeQa, type QaOutcome } from "../qa/conclude.ts";
 import { openQaRun, type QaInput } from "../qa/open.ts";
@@ -67,8 +69,10 @@ export class Orchestrator {
   }
 
   /** Begins a run, or goes on with the open one that has this source. */
-  async build(input: string | BuildInput, options: SittingOptions = {}): Promise<Outcome> {
+  async build(input: string | goals.BuildOrRoadmap, options: SittingOptions = {}): Promise<Outcome> {
     const repo = await openProject(this.#options.root);
+    if (typeof input !== "string" && goals.meansRoadmap(repo.root, input))
+      return goals.fromRoadmap(await this.#desk(), input, options);
     const config = this.#config(repo);
     return this.#sit(
       repo,
@@ -90,6 +94,30 @@ export class Orchestrator {
   async errands(input: ErrandsInput, options: SittingOptions = {}): Promise<Outcome> {
     const repo = await openRepo(this.#options.root);
     return this.#sit(repo, this.#config(repo), await openErrands(repo, input), options);
+  }
+
+  /** Writes `.slipway/roadmap.md`, or with a `topic` a research note. */
+  async roadmap(input: RoadmapInput = {}, options: SittingOptions = {}): Promise<Outcome> {
+    return goals.roadmap(await this.#desk(), input, options);
+  }
+
+  /** Pauses at the shown plan, whatever `yes` says. */
+  async plan(input: goals.PlanInput = {}, options: SittingOptions = {}): Promise<Outcome> {
+    return goals.plan(await this.#desk(), input, options);
+  }
+
+  async approve({ run }: RunChoice = {}): Promise<{ run: string; live: boolean }> {
+    return goals.approve(await openRepo(this.#options.root), run);
+  }
+
+  /** Builds the waiting plan, or else `.dev/sprint.md`. */
+  async sprint(input: goals.SprintInput = {}, options: SittingOptions = {}): Promise<Outcome> {
+    return goals.sprint(await this.#desk(), input, options);
+  }
+
+  /** Runs sprints until the roadmap's goal is met. */
+  async ralph(input: goals.RalphInput = {}, options: SittingOptions = {}): Promise<Outcome> {
+    return goals.ralph(await this.#desk(), input, options);
   }
 
   report(choice: RunChoice = {}): Promise<Report> {
@@ -137,6 +165,12 @@ export class Orchestrator {
 
   get #root(): string {
     return projectRoot(this.#options.root);
+  }
+
+  async #desk(): Promise<goals.Desk> {
+    const repo = await openRepo(this.#options.root);
+    const config = this.#config(repo);
+    return { repo, sit: (opened, options) => this.#sit(repo, config, opened, options) };
   }
 
   #config(repo: Repo): Config {

@@ -6,6 +6,7 @@ import { cursorOf, requiredReviewers, unreviewed } from "../core/review.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { count, some } from "../core/text.ts";
+import { goalRows } from "../goals/describe.ts";
 import { describeChecks } from "./describe.ts";
 import { describeSpend, thousands } from "./usage-text.ts";
 
@@ -21,6 +22,7 @@ export function labelCounts(state: RunState): Record<Label, number> {
 }
 
 export function releaseRows(state: RunState): ReleaseRow[] {
+  if (state.charter.errandsOnly) return [...goalRows(state), ["Cost", describeCost(state)]];
   const labels = labelCounts(state);
   const total = LABELS.reduce((sum, label) => sum + labels[label], 0);
   const tally = LABELS.flatMap((label) => (labels[label] > 0 ? `${labels[label]} ${label}` : []));
@@ -29,6 +31,7 @@ export function releaseRows(state: RunState): ReleaseRow[] {
   const rounds = [...state.findings.values()].reduce((most, finding) => Math.max(most, finding.rounds), 0);
   const exceptions = tasksWith(state, "landed").flatMap(({ evidence }) => evidence?.exceptions ?? []);
   const rows: Array<ReleaseRow | false> = [
+    ...goalRows(state),
     ["Requirements", `${count(total, "criterion", "criteria")}${total > 0 ? `: ${tally.join(", ")}` : ""}`],
     !verifies && ["Implementation", describeTasks(state)],
     ["Checks", describeAllChecks(state)],
