@@ -3,7 +3,7 @@ import { tasksWith } from "../core/task-index.ts";
 import { clip } from "../core/text.ts";
 import { nextAfterQa } from "../qa/next.ts";
 import { releaseRows } from "../report/release.ts";
-import { cell, hang, type Line, paint, type Span, type Tone, widthOf } from "./view/line.ts";
+import { cell, hang, type Line, type Span, type Tone, widthOf } from "./view/line.ts";
 import { columnsOf, print } from "./view/terminal.ts";
 
 const REASONS_SHOWN = 20;
@@ -34,12 +34,6 @@ export function summaryLines(state: RunState, columns: number): Line[] {
     ...shown.flatMap((reason) => hang(["  - "], reason, columns)),
     ...(ended ? [] : nextLines(state, columns)),
   ];
-}
-
-export function describeRun(state: RunState): string {
-  return summaryLines(state, Number.POSITIVE_INFINITY)
-    .map((line) => paint(line, false))
-    .join("\n");
 }
 
 export function printRun(state: RunState, stream: NodeJS.WriteStream): void {
