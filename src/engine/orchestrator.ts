@@ -23,7 +23,7 @@ import { openRepo, type Repo } from "../workspace/git/repo.ts";
 import { type CloseOptions, type Closing, closeRun } from "./close.ts";
 import { type Discarded, discardRun } from "./discard.ts";
 import { mergeChoices } from "./limits.ts";
-import { type BuildInput, type OpenedRun, openRun } from "./open-run.ts";
+import { type OpenedRun, openRun } from "./open-run.ts";
 import { type Outcome, summaryOf } from "./outcome.ts";
 import type { Person } from "./person.ts";
 import { openProject } from "./project.ts";
