@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Journal } from "../../dist/store/journal.js";
 import { makeProject } from "../project.ts";
 import { SLIPWAY_CLI } from "../race/contenders.ts";
 import { longJournal } from "./long-journal.ts";
@@ -9,12 +10,25 @@ const REPEATS = 15;
 
 export async function startUp([tasks = 2000, events = 100_000]: number[]): Promise<string[]> {
   const project = await makeProject({ "README.md": "" });
-  mkdirSync(join(project.dir, ".slipway/runs/long"), { recursive: true });
-  writeFileSync(join(project.dir, ".slipway/runs/long/journal.jsonl"), longJournal("long", tasks, events));
+  const text = longJournal("long", tasks, events);
+  const [written, copied] = ["written", "copied"].map((run) => join(project.dir, ".slipway/runs", run)) as [
+    string,
+    string,
+  ];
+  for (const dir of [written, copied]) mkdirSync(dir, { recursive: true });
+  writeFileSync(join(copied, "journal.jsonl"), text);
+  const [first, ...rest] = text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const journal = await Journal.open(written, [first]);
+  for (const event of rest) journal.record(event);
+  await journal.close();
   const commands = [
     ["-e", "0"],
     [SLIPWAY_CLI, "--help"],
-    [SLIPWAY_CLI, "status"],
+    [SLIPWAY_CLI, "status", "written"],
+    [SLIPWAY_CLI, "status", "copied"],
   ];
   const times = commands.map((): number[] => []);
   for (let repeat = 0; repeat < REPEATS; repeat += 1) {
@@ -22,9 +36,9 @@ export async function startUp([tasks = 2000, events = 100_000]: number[]): Promi
       times[index]?.push(await milliseconds(() => project.run([process.execPath, ...args])));
   }
   project.remove();
-  const [bare = 0, help = 0, status = 0] = times.map(median);
+  const [bare = 0, help = 0, status = 0, cold = 0] = times.map(median);
   return [
     `--help: ${(help / bare).toFixed(1)} times a bare node (${Math.round(bare)} ms).`,
-    `status on ${tasks} tasks and ${events} events: ${(status / bare).toFixed(1)} times.`,
+    `status on ${tasks} tasks and ${events} events: ${(status / bare).toFixed(1)} times; ${(cold / bare).toFixed(1)} with no checkpoint.`,
   ];
 }

@@ -2,13 +2,12 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { type Event, JOURNAL_VERSION } from "../core/events.ts";
-import { fold } from "../core/fold.ts";
+import { advance, fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
 
 const NEWLINE = 0x0a;
 /** Small enough for a chunk's text to die young, which the collector does not pay for. */
 const CHUNK_BYTES = 1 << 16;
-const ACTIVITY = '{"type":"activity","key":"';
 
 export function journalPath(dir: string): string {
   return join(dir, "journal.jsonl");
@@ -18,19 +17,26 @@ export function lockPath(dir: string): string {
   return join(dir, "lock");
 }
 
+export interface Position {
+  offset: number;
+  line: number;
+}
+
 /** Reads a run's journal, and on each later call only what has been added. It needs no lock. */
 export class JournalReader {
   /** The end of the last whole event that was read. What follows it is a write that was torn, or is under way. */
-  offset = 0;
-  #line = 0;
+  offset: number;
+  line: number;
   readonly #path: string;
 
-  constructor(dir: string) {
+  constructor(dir: string, from: Position = { offset: 0, line: 0 }) {
+    this.offset = from.offset;
+    this.line = from.line;
     this.#path = journalPath(dir);
   }
 
-  /** Read it to its end before calling again. `skim` leaves out events that make no difference to the state. */
-  *read({ skim = false } = {}): Generator<Event> {
+  /** Read it to its end before calling again. */
+  *read(): Generator<Event> {
     const fd = openSync(this.#path, "r");
     try {
       let size = CHUNK_BYTES;
@@ -42,14 +48,12 @@ export class JournalReader {
         size = bytes.includes(NEWLINE) ? CHUNK_BYTES : size * 4;
         const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
         const lines = whole.toString().split("\n").slice(0, -1);
-        const needless = skim ? outdatedActivity(lines) : [];
         for (let index = 0; index < lines.length; index += 1) {
-          this.#line += 1;
-          if (needless[index]) continue;
+          this.line += 1;
           const event = parse(lines[index] as string);
           // An editor may have put a newline after a torn line.
           if (event === undefined && index === lines.length - 1 && this.offset + whole.length === end) {
-            this.#line -= 1;
+            this.line -= 1;
             this.offset += whole.subarray(0, -1).lastIndexOf(NEWLINE) + 1;
             return;
           }
@@ -62,21 +66,27 @@ export class JournalReader {
     }
   }
 
-  /** The state after every whole event. Call it in place of the first `read`. */
-  fold(): RunState {
+  /** The state after every whole event. Call it in place of the first `read`, with the state so far if there is one. */
+  fold(state?: RunState): RunState {
     try {
-      return fold(this.read({ skim: true }));
+      if (!state) return fold(this.read());
+      for (const event of this.read()) advance(state, event);
+      return state;
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      if (this.#line > 0) throw this.#damaged(`line ${this.#line} makes no sense (${messageOf(error)})`);
-      if ((error as NodeJS.ErrnoException).code) throw new UsageError(`A journal cannot be read: ${messageOf(error)}`);
+      if (this.line > 0) throw this.#damaged(`line ${this.line} makes no sense (${messageOf(error)})`);
+      if ((error as NodeJS.ErrnoException).code)
+        throw new UsageError(
+          `A journal cannot be read: ${messageOf(error)}`,
+          "It has not been touched, and the work that landed is on the run's branch. Mend its permissions, then try again.",
+        );
       throw this.#damaged("it holds no whole event, though the run had begun");
     }
   }
 
   #checked(event: Event | undefined): Event {
-    if (typeof event?.type !== "string" || (this.#line === 1) !== (event.type === "run.started")) {
-      throw this.#damaged(`line ${this.#line} is not an event`);
+    if (typeof event?.type !== "string" || (this.line === 1) !== (event.type === "run.started")) {
+      throw this.#damaged(`line ${this.line} is not an event`);
     }
     if (event.type === "run.started" && event.version > JOURNAL_VERSION) {
       throw new UsageError(
@@ -94,21 +104,6 @@ export class JournalReader {
         "Mend the file, move its folder away, or start another run with --new.",
     );
   }
-}
-
-/** True for each `activity` that a later one of its step replaces. These are nearly half of a journal. */
-function outdatedActivity(lines: string[]): boolean[] {
-  const outdated = new Array<boolean>(lines.length).fill(false);
-  const seen = new Set<string>();
-  for (let index = lines.length - 1; index >= 0; index -= 1) {
-    const line = lines[index] as string;
-    const end = line.slice(0, ACTIVITY.length) === ACTIVITY ? line.indexOf('","text":"', ACTIVITY.length) : -1;
-    if (end < 0) continue;
-    const key = line.slice(ACTIVITY.length, end);
-    if (seen.has(key)) outdated[index] = true;
-    else seen.add(key);
-  }
-  return outdated;
 }
 
 function parse(line: string): Event | undefined {

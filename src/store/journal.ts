@@ -13,6 +13,7 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event, EventOf, Happening } from "../core/events.ts";
 import { advance } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
+import { isCheckpointDue, writeCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
 import { holderOf, type Lock, tryLockFile } from "./lock.ts";
 
@@ -35,6 +36,8 @@ export class Journal {
   readonly #fd: number;
   readonly #listeners = new Set<Listener>();
   #length: number;
+  #lines: number;
+  #checkpointed = 0;
   #failure: UsageError | undefined;
   #syncing: Promise<void> | undefined;
 
@@ -44,6 +47,7 @@ export class Journal {
     this.state = reader.fold();
     this.#lock = lock;
     this.#length = reader.offset;
+    this.#lines = reader.line;
     this.#fd = openSync(journalPath(dir), "a");
     ftruncateSync(this.#fd, this.#length);
   }
@@ -65,8 +69,12 @@ export class Journal {
     const at = Date.now();
     const events = happenings.map((happening): Event => ({ ...happening, at }));
     this.#write(lines(events));
-    for (const event of events) {
+    this.#lines += events.length;
+    const offset = this.#length;
+    for (const [index, event] of events.entries()) {
       advance(this.state, event);
+      // Before the listeners, which may record more.
+      if (index === events.length - 1 && offset === this.#length) this.#checkpoint();
       for (const listener of this.#listeners) listener(event, this.state);
     }
   }
@@ -83,6 +91,12 @@ export class Journal {
       closeSync(this.#fd);
       this.#lock.release();
     }
+  }
+
+  #checkpoint(): void {
+    if (!isCheckpointDue(this.#checkpointed, this.#length)) return;
+    this.#checkpointed = this.#length;
+    writeCheckpoint(this.dir, { state: this.state, offset: this.#length, line: this.#lines });
   }
 
   #write(text: string): void {

@@ -4,12 +4,15 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
+import { readCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
 import { isLocked } from "./lock.ts";
 
+const START_ONE = 'Start one with `slipway build "what you want"`.';
+
 /** The top of the repository that holds `dir`, or `dir` itself when there is none. */
 export function projectRoot(dir: string): string {
-  if (!existsSync(dir)) throw new UsageError(`${dir} does not exist.`);
+  if (!existsSync(dir)) throw new UsageError(`${dir} does not exist.`, "Give -C an existing folder.");
   const start = realpathSync(dir);
   for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
     if (existsSync(join(folder, ".git"))) return folder;
@@ -56,7 +59,8 @@ function hasContent(path: string): boolean {
 }
 
 export function readRun(root: string, run: string): RunState {
-  return new JournalReader(runDir(root, run)).fold();
+  const checkpoint = readCheckpoint(runDir(root, run));
+  return new JournalReader(runDir(root, run), checkpoint).fold(checkpoint?.state);
 }
 
 /** Whether a process is at work on the run now. */
@@ -70,7 +74,7 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
   if (name !== undefined) {
     const run = name.replace(/^slipway\//, "");
     if (runs.includes(run)) return readRun(root, run);
-    throw new UsageError(`There is no run named ${run}.`, runs.length > 0 ? `There are: ${some(runs)}.` : undefined);
+    throw new UsageError(`There is no run named ${run}.`, runs.length > 0 ? `There are: ${some(runs)}.` : START_ONE);
   }
   let latest: RunState | undefined;
   for (const run of runs) {
@@ -80,7 +84,7 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
     if (!latest || (latest.ended === "done" && state.ended !== "done")) latest = state;
   }
   if (orEnded && latest) return latest;
-  throw new UsageError(`There is no open run in ${root}.`, 'Start one with `slipway build "what you want"`.');
+  throw new UsageError(`There is no open run in ${root}.`, START_ONE);
 }
 
 /** The latest run with this source, open or not. One that cannot be read is an error, unless it has been left behind. */

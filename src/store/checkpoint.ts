@@ -1,0 +1,50 @@
+// A long run's state at some point of its journal, so that looking at the run need not read it all.
+// It is only a cache: the writer always folds the whole journal, and any doubt about it is settled by ignoring it.
+import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import type { RunState } from "../core/state.ts";
+import { journalPath, type Position } from "./journal-reader.ts";
+
+export const CHECKPOINT_FILE = "checkpoint";
+
+const LEAST_BYTES = 1 << 20;
+const TAIL_BYTES = 256;
+
+export interface Checkpoint extends Position {
+  state: RunState;
+}
+
+/** The gaps grow with the journal, so that all checkpoints together cost a fixed share of it. */
+export function isCheckpointDue(last: number, offset: number): boolean {
+  return offset - last >= Math.max(LEAST_BYTES, last / 8);
+}
+
+export function writeCheckpoint(dir: string, checkpoint: Checkpoint): void {
+  const path = join(dir, CHECKPOINT_FILE);
+  try {
+    writeFileSync(`${path}.new`, serialize({ ...checkpoint, stamp: stampOf(dir, checkpoint.offset) }));
+    renameSync(`${path}.new`, path);
+  } catch {}
+}
+
+export function readCheckpoint(dir: string): Checkpoint | undefined {
+  try {
+    const checkpoint = deserialize(readFileSync(join(dir, CHECKPOINT_FILE)));
+    return checkpoint.stamp === stampOf(dir, checkpoint.offset) ? checkpoint : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** It holds for this installation's fold, and for a journal that still has these bytes at that point. */
+function stampOf(dir: string, offset: number): string {
+  const tail = Buffer.alloc(TAIL_BYTES);
+  const fd = openSync(journalPath(dir), "r");
+  try {
+    readSync(fd, tail, 0, TAIL_BYTES, offset - TAIL_BYTES);
+  } finally {
+    closeSync(fd);
+  }
+  return `${statSync(new URL(import.meta.url)).ctimeMs} ${tail.toString("base64")}`;
+}
