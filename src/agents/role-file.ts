@@ -80,6 +80,10 @@ function parseFrontmatter(path: string, yaml: string): Record<string, unknown> {
       "A value that holds a colon or starts with a symbol needs quotes.",
     );
   }
-  if (!isTable(data)) throw new UsageError(`${path}: the frontmatter must be lines of "name: value".`);
+  if (!isTable(data))
+    throw new UsageError(
+      `${path}: the frontmatter must be lines of "name: value".`,
+      "Mend the file, then run the same command again. Slipway's docs/roles.md describes it.",
+    );
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
 }

@@ -43,7 +43,8 @@ export function loadRoles(root: string, { agentsDir, warn = () => {} }: RoleOpti
     { dir: join(root, ".slipway", "roles"), project: root },
   ];
   if (agentsDir) {
-    if (!isFolder(agentsDir)) throw new UsageError(`${agentsDir} is not a folder of role files.`);
+    if (!isFolder(agentsDir))
+      throw new UsageError(`${agentsDir} is not a folder of role files.`, "Give --agents-dir an existing folder.");
     folders.push({
       dir: resolve(agentsDir),
       foreign: true,
@@ -55,7 +56,11 @@ export function loadRoles(root: string, { agentsDir, warn = () => {} }: RoleOpti
   for (const folder of folders) {
     for (const [name, path] of roleFiles(folder)) {
       const file = readRoleFile(path);
-      if (file.problems.length > 0 && !folder.foreign) throw new UsageError(file.problems.join("\n"));
+      if (file.problems.length > 0 && !folder.foreign)
+        throw new UsageError(
+          file.problems.join("\n"),
+          "Mend the file, then run the same command again. Slipway's docs/roles.md describes it.",
+        );
       for (const problem of file.problems) warn(`${problem} It is ignored.`);
       const note: Warn = (message) => warn(`${path}: ${message}`);
       const base = roles.get(name) ?? newRole(name, path, file, note);

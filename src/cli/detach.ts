@@ -48,7 +48,10 @@ export async function resumeInBackground(run: string, flags: SittingFlags): Prom
   await once(child, "spawn");
   while (holderOf(lockPath(dir)) !== String(child.pid)) {
     if (child.exitCode !== null || child.signalCode !== null)
-      throw new UsageError(`Run ${run} could not go on in the background.`, `The reason is at the end of ${log}.`);
+      throw new UsageError(
+        `Run ${run} could not go on in the background.`,
+        `The reason is at the end of ${log}. Nothing is lost: \`slipway resume\` goes on here.`,
+      );
     await setTimeout(25);
   }
   child.unref();

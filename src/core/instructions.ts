@@ -1,4 +1,6 @@
 // What a person can tell a run, from any interface.
+
+import { requireOpen } from "./ended.ts";
 import { type Errand, requireSound } from "./errands.ts";
 import { UsageError } from "./errors.ts";
 import type { Happening } from "./events.ts";
@@ -17,14 +19,16 @@ export type Instruction =
   | { kind: "budget"; usd: number }
   | { kind: "revise"; text: string };
 
+const SEE_STATUS = "`slipway status` shows what the run waits for.";
+
 /** Throws when the instruction does not fit the run as it stands. */
 export function eventsFor(state: RunState, instruction: Instruction): Happening[] {
-  if (state.ended) throw new UsageError(`Run ${state.charter.run} has been ${state.ended}.`);
+  requireOpen(state);
   switch (instruction.kind) {
     case "answer":
       return [answer(state, instruction.answers, instruction.task)];
     case "approve":
-      if (!state.intakes[0]?.shown) throw new UsageError("No plan is waiting for approval.");
+      if (!state.intakes[0]?.shown) throw new UsageError("No plan is waiting for approval.", SEE_STATUS);
       return [{ type: "plan.cleared" }];
     case "note":
       requireTask(state, instruction.task, canHear, "take a note");
@@ -44,7 +48,8 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
     case "revise":
       if (state.charter.verifies)
         throw new UsageError(`Run ${state.charter.run} only verifies.`, "Close it, then use `slipway build`.");
-      if (!instruction.text.trim()) throw new UsageError("Say what should change.");
+      if (!instruction.text.trim())
+        throw new UsageError("Say what should change.", 'As in `slipway revise "Return 404 for an unknown id"`.');
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];
       return [
         { type: "work.added", work: { request: instruction.text, context: "", sections: [], criteria: [], tasks: [] } },
@@ -59,17 +64,21 @@ function answer(state: RunState, answers: string[], named?: string): Happening {
   const questions = state.intakes[0]?.questions ?? [];
   if (named === undefined && questions.length > 0) {
     if (answers.length <= questions.length) return { type: "questions.answered", answers };
-    throw new UsageError(`There are ${answers.length} answers to ${count(questions.length, "question")}.`);
+    throw new UsageError(`There are ${answers.length} answers to ${count(questions.length, "question")}.`, SEE_STATUS);
   }
   const parked = [...state.byStatus.parked];
   const task = named ?? (parked.length === 1 ? parked[0] : undefined);
   if (task === undefined) {
-    if (parked.length === 0) throw new UsageError("No question is waiting for an answer.");
+    if (parked.length === 0) throw new UsageError("No question is waiting for an answer.", SEE_STATUS);
     throw new UsageError(`Several tasks have a question: ${some(parked)}.`, "Name one with --task.");
   }
   requireTask(state, task, canHear, "take an answer");
   const text = answers.join("\n").trim();
-  if (!text) throw new UsageError(`The question of task ${task} has no default, so the answer cannot be empty.`);
+  if (!text)
+    throw new UsageError(
+      `The question of task ${task} has no default, so the answer cannot be empty.`,
+      `Run \`slipway resume --task ${task} --answer "…"\`, or \`slipway resume --skip ${task}\`.`,
+    );
   return { type: "task.told", task, text };
 }
 
@@ -79,5 +88,6 @@ function requireTask(state: RunState, id: string, fits: (task: TaskState) => boo
   if (!fits(task))
     throw new UsageError(
       `Task ${id} is ${task.task.kind === "fix" ? "a fix, " : ""}${task.status}, so it cannot ${deed}.`,
+      SEE_STATUS,
     );
 }

@@ -49,7 +49,10 @@ export async function stageDemo({ dir: wanted, delayMs = 300 }: DemoOptions = {}
 
 async function emptyFolder(dir: string): Promise<string> {
   await mkdir(dir, { recursive: true }).catch((error) => {
-    throw new UsageError(`The demo cannot make its folder: ${messageOf(error)}`);
+    throw new UsageError(
+      `The demo cannot make its folder: ${messageOf(error)}`,
+      "Name another with -C, or leave it out.",
+    );
   });
   if ((await readdir(dir)).length === 0) return realpath(dir);
   throw new UsageError(`The demo makes a repository of its own, and ${dir} is not empty.`, "Name a new folder.");

@@ -31,7 +31,7 @@ export interface FileOptions {
 
 export function requestArrival(text: string): Arrival {
   const request = text.trim();
-  if (!request) throw new UsageError("The request is empty.");
+  if (!request) throw new UsageError("The request is empty.", 'As in `slipway build "Add a health check"`.');
   if (request.length > MAX_REQUEST)
     throw new UsageError(`A request is at most ${MAX_REQUEST} characters.`, "Put it in a file, and pass --spec.");
   return {

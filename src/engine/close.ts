@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { judgeBatch } from "../checks/evidence/index.ts";
+import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import { gate } from "../core/gate.ts";
 import { commitAt, reviewedUpTo } from "../core/review.ts";
@@ -65,7 +66,7 @@ export async function shippable(
 export async function closeRun(repo: Repo, config: Config, journal: Journal, options: CloseOptions): Promise<Closing> {
   const { state } = journal;
   const { run, target, base } = state.charter;
-  if (state.ended) throw new UsageError(`Run ${run} has been ${state.ended} already.`);
+  requireOpen(state);
   const ship = await shippable(repo, state, options.partial === true);
   if ("reasons" in ship) return { run, closed: false, ...ship };
 
@@ -73,7 +74,10 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   const ownTarget = target && (head.branch === target || (await repo.resolve(`refs/heads/${target}`)));
   const branch = ownTarget ? target : head.branch;
   if (branch === branchOf(run))
-    throw new UsageError("The run branch is checked out.", "Switch to the branch that should take the work.");
+    throw new UsageError(
+      "The run branch is checked out.",
+      "Nothing has moved. Switch to the branch that should take the work, then run `slipway close` again.",
+    );
   const from = await repo.resolve(branch ? `refs/heads/${branch}` : "HEAD");
   const result =
     ship.commit === base ? { commit: from ?? base } : await join(repo, config, journal, from, ship.commit, options);
@@ -86,7 +90,7 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   const partial = ship.missing.length > 0;
   if (partial) owe(journal);
   journal.record({ type: "run.closed", commit: result.commit, partial });
-  if (!partial) await dropRefs(repo, run);
+  await dropRefs(repo, run, partial ? ship.commit : undefined);
   const untold = await settle(repo.root, journal, { signal: options.signal });
   return { run, closed: true, untold, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
 }
@@ -115,7 +119,11 @@ async function join(
       stories: [...state.stories.values()],
       allStories: true,
     });
-    if (judgement.verdict === "unverified") throw new UsageError(`Could not verify the merge: ${judgement.cause}`);
+    if (judgement.verdict === "unverified")
+      throw new UsageError(
+        `Could not verify the merge: ${judgement.cause}`,
+        `Nothing has moved, and the work is on ${branchOf(state.charter.run)}. Mend that, then run \`slipway close\` again.`,
+      );
     if (judgement.verdict !== "red") return merged;
     return {
       reasons: [`Your branch has moved, and the checks fail when the run is merged with it.\n${judgement.report}`],
@@ -159,8 +167,10 @@ async function markInCheckout(repo: Repo, state: RunState, landings: number): Pr
   if (marked && !file?.equals(marked)) await writeFileAtomic(path, Buffer.from(marked));
 }
 
-async function dropRefs(repo: Repo, run: string): Promise<void> {
+/** After a partial close, refs that hold more than the `merged` commit stay. */
+async function dropRefs(repo: Repo, run: string, merged?: string): Promise<void> {
   await recoverLanes(repo);
-  await repo.deleteRefs(refsOf(run));
+  if (!merged) await repo.deleteRefs(refsOf(run));
+  else if ((await repo.resolve(branchRef(run))) !== merged) return;
   if (!(await repo.checkedOutAt(branchOf(run)))) await repo.deleteRefs(branchRef(run));
 }

@@ -1,3 +1,4 @@
+import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import { branchOf } from "../core/state.ts";
 import { owe, settle } from "../sources/trackers/owed.ts";
@@ -15,12 +16,15 @@ export interface Discarded {
 }
 
 export async function discardRun(repo: Repo, journal: Journal): Promise<Discarded> {
-  const { charter, ended, tip } = journal.state;
+  const { charter, tip } = journal.state;
   const { run } = charter;
-  if (ended) throw new UsageError(`Run ${run} has been ${ended} already.`);
+  requireOpen(journal.state);
   const worktree = await repo.checkedOutAt(branchOf(run));
   if (worktree)
-    throw new UsageError(`The run branch is checked out in ${worktree}.`, "Switch to another branch there first.");
+    throw new UsageError(
+      `The run branch is checked out in ${worktree}.`,
+      "Nothing was removed. Switch to another branch there, then run `slipway discard` again.",
+    );
   await recoverLanes(repo);
   const kept = `${refsOf(run)}/discarded`;
   await repo.setRef(kept, (await repo.resolve(branchRef(run))) ?? tip);

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
 import type { Provider } from "../agents/provider.ts";
-import { UsageError } from "../core/errors.ts";
+import { requireOpen } from "../core/ended.ts";
 import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
 import type { RunState } from "../core/state.ts";
@@ -210,7 +210,7 @@ export class Orchestrator {
     if (onEvent) journal.listen(onEvent);
     const notifier = notifyOn(journal, config.notify, repo.root);
     try {
-      if (state.ended) throw new UsageError(`Run ${state.charter.run} has been ${state.ended}.`);
+      requireOpen(state);
       await sit({
         repo,
         config,

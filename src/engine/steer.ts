@@ -38,9 +38,10 @@ export async function stopRun(root: string, run: string): Promise<boolean> {
   const dir = runDir(root, run);
   for (let polls = 0; await isLive(root, run); polls += 1) {
     if (polls === STOP_POLLS) {
+      const pid = holderOf(lockPath(dir));
       throw new UsageError(
-        `Process ${holderOf(lockPath(dir))} holds run ${run}, and has not stopped.`,
-        "If it is suspended or hung, kill it. Nothing is lost by that.",
+        `Process ${pid} holds run ${run}, and has not stopped.`,
+        `If it is suspended or hung, run \`kill -9 ${pid}\`. Nothing is lost by that: \`slipway resume\` goes on.`,
       );
     }
     // Asked again each second, because a sitting that is only starting takes an early request for a stale one.

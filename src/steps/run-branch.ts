@@ -21,7 +21,7 @@ export async function moveBranch(context: RunContext, commit: string): Promise<H
   if (worktree) {
     throw new UsageError(
       `The run branch is checked out in ${worktree}, so it cannot move.`,
-      "Switch to another branch there.",
+      "Nothing is lost. Switch to another branch there.",
     );
   }
   return (await repo.setRef(branchRef(run), commit, at)) ? undefined : moveBranch(context, commit);

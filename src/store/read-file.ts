@@ -12,6 +12,6 @@ export function readTextFile(path: string): string {
     if (stats.size > LIMIT_MB * 1024 * 1024) throw new Error(`it is larger than ${LIMIT_MB} MB`);
     return decodeText(readFileSync(path));
   } catch (error) {
-    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`);
+    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, "Mend that, then run the same command again.");
   }
 }

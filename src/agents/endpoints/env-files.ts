@@ -23,7 +23,10 @@ export const SECRET: RegExp = /^(ANTHROPIC_(API_KEY(_\d+)?|AUTH_TOKEN)|CLAUDE_CO
 async function readSettings(file: string): Promise<Env> {
   const { parse } = await import("dotenv");
   const text = await readFile(file).catch((error) => {
-    throw new UsageError(`Cannot read the keys in ${file}: ${messageOf(error)}`);
+    throw new UsageError(
+      `Cannot read the keys in ${file}: ${messageOf(error)}`,
+      "Keys come from a readable file of NAME=value lines: --env-file, or .slipway/.env.",
+    );
   });
   return Object.fromEntries(Object.entries(parse(text)).filter(([name, value]) => value && MODEL_SETTING.test(name)));
 }

@@ -76,7 +76,7 @@ async function examine(name: string, probe: () => Found | Promise<Found>): Promi
 function describeNode(): string {
   const { node } = process.versions;
   if (node.localeCompare("20.19", "en", { numeric: true }) >= 0) return node;
-  throw new UsageError(`Slipway needs Node 20.19 or newer, and this is ${node}.`);
+  throw new UsageError(`Slipway needs Node 20.19 or newer, and this is ${node}.`, "Install a newer Node.");
 }
 
 async function describeGit(): Promise<string> {

@@ -43,7 +43,7 @@ async function save(path: string, text: string): Promise<void> {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text);
   } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}.`);
+    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}.`, "The run is unchanged. Name another file.");
   }
   tell(`Wrote ${path}`);
 }

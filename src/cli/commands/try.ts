@@ -51,7 +51,9 @@ export async function tryRun(name: string | undefined, flags: TryFlags): Promise
     return signal.aborted ? EXIT.interrupted : EXIT.failed;
   } catch (error) {
     if (signal.aborted) return EXIT.interrupted;
-    throw error instanceof SetupError ? new UsageError(error.message) : error;
+    throw error instanceof SetupError
+      ? new UsageError(error.message, "The work is on the run branch. Mend that, then run `slipway try` again.")
+      : error;
   } finally {
     await workspace.close();
   }

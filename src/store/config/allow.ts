@@ -54,7 +54,7 @@ function additions({ host, port, path }: Allowance): Addition[] {
     wanted.push(["allow_ports", port]);
   }
   if (path !== undefined) {
-    if (!path.trim()) throw new UsageError("The path to allow is empty.");
+    if (!path.trim()) throw new UsageError("The path to allow is empty.", "As in `slipway allow --path ~/data`.");
     const absolute = path.startsWith("~/") ? path : resolve(path);
     wanted.push(["allow_read", absolute], ["allow_write", absolute]);
   }

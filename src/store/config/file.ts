@@ -4,6 +4,9 @@ import { parse as parseToml, TomlError } from "smol-toml";
 import { UsageError } from "../../core/errors.ts";
 import { readTextFile } from "../read-file.ts";
 
+export const MEND_CONFIG =
+  "Mend the file, then run the same command again. Slipway's docs/configuration.md lists the settings.";
+
 const DEEPEST_SETTING = 8;
 
 export type SettingPath = Array<string | number>;
@@ -38,7 +41,7 @@ export function tomlTable(path: string, text: string): Table {
     return parseToml(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new UsageError(`${path}:${error.line}: ${error.message.split("\n")[0]}.`);
+    throw new UsageError(`${path}:${error.line}: ${error.message.split("\n")[0]}.`, MEND_CONFIG);
   }
 }
 
@@ -47,9 +50,12 @@ function jsonTable(path: string, text: string): Table {
   const data: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;
   if (first) {
-    throw new UsageError(`${path}:${lineAt(text, first.offset)}: Invalid JSON (${printParseErrorCode(first.error)}).`);
+    throw new UsageError(
+      `${path}:${lineAt(text, first.offset)}: Invalid JSON (${printParseErrorCode(first.error)}).`,
+      MEND_CONFIG,
+    );
   }
-  if (!isTable(data)) throw new UsageError(`${path}: expected a JSON object of settings.`);
+  if (!isTable(data)) throw new UsageError(`${path}: expected a JSON object of settings.`, MEND_CONFIG);
   return data;
 }
 

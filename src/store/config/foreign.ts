@@ -1,5 +1,5 @@
 // Other tools' files, read where they lie. What Slipway cannot use in them is a warning, never an error.
-import { messageOf, UsageError } from "../../core/errors.ts";
+import { UsageError } from "../../core/errors.ts";
 import { isTable, readSettingsFile, type SettingPath, type SettingsFile, type Table } from "./file.ts";
 import type { Layer, Warn } from "./layer.ts";
 import { unknownSetting } from "./nearest.ts";
@@ -36,7 +36,7 @@ export function readForeign(path: string, warn: Warn): SettingsFile | undefined 
     return readSettingsFile(path);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    warn(`${messageOf(error)} The file is ignored.`);
+    warn(`${error.message} The file is ignored.`);
     return undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { configHome } from "../home.ts";
-import { readSettingsFile } from "./file.ts";
+import { MEND_CONFIG, readSettingsFile } from "./file.ts";
 import type { Layer } from "./layer.ts";
 import { problemsIn } from "./problems.ts";
 import { settingsSchema } from "./schema.ts";
@@ -16,7 +16,10 @@ export function readOwn(path: string): Layer | undefined {
   if (!file) return undefined;
   const problems = problemsIn(file.data, settingsSchema);
   if (problems.length > 0) {
-    throw new UsageError(problems.map((problem) => `${file.where(problem.path)}: ${problem.message}`).join("\n"));
+    throw new UsageError(
+      problems.map((problem) => `${file.where(problem.path)}: ${problem.message}`).join("\n"),
+      MEND_CONFIG,
+    );
   }
   return { settings: settingsSchema.parse(file.data), where: file.where };
 }

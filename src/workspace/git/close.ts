@@ -18,7 +18,11 @@ export async function mergeCommits(
   const { signs } = repo.settings;
   const args = ["commit-tree", ...(signs ? ["-S"] : []), "-p", ours, "-p", theirs, tree];
   const made = await repo.run(args, { input: commitMessage(message), needsTerminal: signs, allow: [1, 128] });
-  if (made.code !== 0) throw new UsageError(`git could not make the merge commit: ${made.stderr.trim()}`);
+  if (made.code !== 0)
+    throw new UsageError(
+      `git could not make the merge commit: ${made.stderr.trim()}`,
+      "The work is still on the run branch. Mend that, then run `slipway close` again.",
+    );
   return { commit: made.stdout.toString().trim() };
 }
 
@@ -34,7 +38,10 @@ export interface Advance {
 export async function advanceCheckout(repo: Repo, { branch, from, to }: Advance): Promise<void> {
   const ref = branch ? `refs/heads/${branch}` : "HEAD";
   const name = branch ?? "HEAD";
-  const moved = new UsageError(`${name} moved while the run was being closed.`, "Run `slipway close` again.");
+  const moved = new UsageError(
+    `${name} moved while the run was being closed.`,
+    "The work is still on the run branch. Run `slipway close` again.",
+  );
   const [current, head, dir] = await Promise.all([
     repo.resolve(ref),
     repo.head(),
@@ -62,10 +69,16 @@ const OPERATIONS = {
 function refuseWhileBusy({ ownGitDir, root }: Repo): void {
   for (const [file, operation] of Object.entries(OPERATIONS)) {
     if (!existsSync(join(ownGitDir, file))) continue;
-    throw new UsageError(`A ${operation} is under way in ${root}.`, "Finish or abort it, then close again.");
+    throw new UsageError(
+      `A ${operation} is under way in ${root}.`,
+      "The work is still on the run branch. Finish or abort it, then close again.",
+    );
   }
   const lock = join(ownGitDir, "index.lock");
   if (existsSync(lock)) {
-    throw new UsageError(`Another git command holds ${lock}.`, "If none is running, remove that file and close again.");
+    throw new UsageError(
+      `Another git command holds ${lock}.`,
+      "The work is still on the run branch. If none is running, remove that file and close again.",
+    );
   }
 }

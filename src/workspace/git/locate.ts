@@ -15,7 +15,7 @@ export interface Located {
 
 export async function locate(dir: string, create: boolean): Promise<Located> {
   if (create) await mkdir(dir, { recursive: true });
-  else if (!existsSync(dir)) throw new UsageError(`The folder ${dir} does not exist.`);
+  else if (!existsSync(dir)) throw new UsageError(`The folder ${dir} does not exist.`, "Give -C an existing folder.");
   const folders = ["--show-toplevel", "--git-common-dir", "--absolute-git-dir"];
   const [version, found, config] = await Promise.all([
     runGit(dir, ["version"]),
@@ -25,7 +25,10 @@ export async function locate(dir: string, create: boolean): Promise<Located> {
   requireVersion(version.stdout.toString());
   if (found.code !== 0) {
     if (!found.stderr.includes("not a git repository (or any")) {
-      throw new UsageError(`git cannot work in ${dir}: ${found.stderr.trim()}`);
+      throw new UsageError(
+        `git cannot work in ${dir}: ${found.stderr.trim()}`,
+        "Nothing was changed. `git status` must work there first.",
+      );
     }
     if (!create) throw new UsageError(`${dir} is not in a git repository.`, "Run `git init` there, or pass -C DIR.");
     const hasDefault = config.stdout.includes("init.defaultbranch\n");
