@@ -50,7 +50,7 @@ export function refuseCommand(command: string, config: CommandsConfig): string |
 function refuseWords(words: string[], { deny, allow }: CommandsConfig): string | undefined {
   const [path = "", ...args] = words;
   const name = basename(path);
-  const bare = [name, ...(name === "git" ? withoutGitOptions(args) : afterOptions(args, VALUED_OPTIONS))];
+  const bare = bareWords(words);
   const matches = (prefix: string): boolean => [words, [name, ...args], bare].some((form) => startsWith(form, prefix));
 
   const gitHint = name === "git" ? refuseGit(args) : undefined;
@@ -66,6 +66,12 @@ function refuseWords(words: string[], { deny, allow }: CommandsConfig): string |
     return `\`${words.slice(0, 2).join(" ")}\` is not on this project's list of commands: ${allow.join(", ")}.`;
   }
   return undefined;
+}
+
+/** The program's name, then its words from the verb on. */
+export function bareWords([path = "", ...args]: string[]): string[] {
+  const name = basename(path);
+  return [name, ...(name === "git" ? withoutGitOptions(args) : afterOptions(args, VALUED_OPTIONS))];
 }
 
 function startsWith(words: string[], prefix: string): boolean {

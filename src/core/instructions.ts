@@ -48,6 +48,7 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
     case "revise":
       if (state.charter.verifies)
         throw new UsageError(`Run ${state.charter.run} only verifies.`, "Close it, then use `slipway build`.");
+      if (state.charter.errandsOnly) throw new UsageError(`Run ${state.charter.run} only advises, and builds nothing.`);
       if (!instruction.text.trim())
         throw new UsageError("Say what should change.", 'As in `slipway revise "Return 404 for an unknown id"`.');
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];

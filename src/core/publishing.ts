@@ -21,10 +21,9 @@ const VERB = /^\W*(publish|deploy|release|ship|upload|push|tag|roll out)\b/i;
 const PLACE =
   /\b(pypi|npm|crates\.io|rubygems|docker hub|registry|marketplace|(app|play) store|production|staging|(github|gh)[ -]pages|vercel|netlify|heroku|fly\.io|(docs|documentation|mkdocs) site|the (package|release|site)|v\d+\.\d+)\b/i;
 
-/** For the words of one simple command. */
+/** For the words of one simple command, whatever its options say. */
 export function commandPublishes(words: string[]): boolean {
-  const line = words.join(" ").replace(/^\S*\//, "");
-  return RUNS_IT.test(line) && !words.some((word) => word.startsWith("--dry-run"));
+  return RUNS_IT.test(words.join(" "));
 }
 
 export function taskPublishes(detail: string): boolean {

@@ -46,8 +46,17 @@ export async function openKeyed(
   }
 }
 
-export function errandsKey(key: string): string {
+function errandsKey(key: string): string {
   return `errands:${key}`;
+}
+
+/** The latest run of these errands, if it was finished for the project as it is now. */
+export async function doneAtHead(
+  repo: Repo,
+  { title, key = title }: Pick<ErrandsInput, "title" | "key">,
+): Promise<RunState | undefined> {
+  const last = lastRunOf(repo.root, errandsKey(key), "");
+  return last?.status === "approved" && last.charter.base === (await repo.resolve("HEAD")) ? last : undefined;
 }
 
 /** A run that holds nothing but these. */

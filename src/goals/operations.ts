@@ -19,7 +19,7 @@ import { hashOf } from "../store/hash.ts";
 import { Journal } from "../store/journal.ts";
 import { isLive, pickRun, runDir } from "../store/runs.ts";
 import type { Repo } from "../workspace/git/repo.ts";
-import { openErrands, openKeyed } from "./open.ts";
+import { doneAtHead, openErrands, openKeyed } from "./open.ts";
 import { sprintWork } from "./prompts.ts";
 import { type RoadmapInput, roadmapErrands } from "./roadmap.ts";
 
@@ -53,7 +53,9 @@ const SPRINT_TITLE = "The roadmap's next sprint";
 const NO_SOURCE = new Set(["new", "size", "full", "agentsDir", "orRoadmap"]);
 
 export async function roadmap({ repo, sit }: Desk, input: RoadmapInput, options: SittingOptions): Promise<Outcome> {
-  return sit(await openErrands(repo, await roadmapErrands(repo, input)), options);
+  const errands = await roadmapErrands(repo, input);
+  if (input.once && (await doneAtHead(repo, errands))) throw new NothingToDo("It has been written for this commit.");
+  return sit(await openErrands(repo, errands), options);
 }
 
 export async function plan(desk: Desk, input: PlanInput, options: SittingOptions): Promise<Outcome> {

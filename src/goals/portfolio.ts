@@ -5,12 +5,11 @@ import type { Output } from "../agents/outputs.ts";
 import { fenced, section } from "../agents/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import type { SittingOptions } from "../engine/orchestrator.ts";
-import { readableRuns } from "../engine/past-runs.ts";
 import { findRoadmap } from "../sources/roadmap-file.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import { openRepo } from "../workspace/git/repo.ts";
 import { type Across, type AcrossOptions, acrossProjects, type Visit } from "./across.ts";
-import { errandsKey } from "./open.ts";
+import { doneAtHead } from "./open.ts";
 import { renderPortfolio } from "./portfolio-page.ts";
 import { informed, type Material, roadmapErrand, summaryOf } from "./roadmap.ts";
 
@@ -50,12 +49,8 @@ export async function portfolio(options: PortfolioOptions): Promise<Portfolio> {
 async function survey({ root, orchestrator, signal }: Visit, options: PortfolioOptions): Promise<Surveyed> {
   const repo = await openRepo(root);
   const map = findRoadmap(root);
-  const last = readableRuns(root).find(({ source }) => source.key === errandsKey(TITLE));
-  const isCurrent =
-    map &&
-    last?.charter.base === (await repo.resolve("HEAD")) &&
-    statSync(join(root, map.file)).mtimeMs <= (last?.updatedAt ?? 0) + 1;
-  if (isCurrent && last?.status === "approved") return surveyed(last);
+  const last = await doneAtHead(repo, { title: TITLE });
+  if (last && map && Math.floor(statSync(join(root, map.file)).mtimeMs) <= last.updatedAt) return surveyed(last);
 
   const summary = await summaryOf(repo);
   const roadmap: Material = map

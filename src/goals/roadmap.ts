@@ -16,6 +16,8 @@ export interface RoadmapInput extends Pick<RunOptions, "agentsDir"> {
   deep?: boolean;
   /** Write a research note on this, and no roadmap. */
   topic?: string;
+  /** Throw `NothingToDo` if the same was asked before at this commit. */
+  once?: boolean;
 }
 
 /** A file that later errands are shown: made by `errands`, or else there already, as `text`. */

@@ -1,7 +1,8 @@
 // Finds what the validate commands run, so that it can be held as it is now.
 import { lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { afterOptions, parseCommands } from "../agents/command-policy-parse.ts";
+import { bareWords } from "../agents/command-policy.ts";
+import { parseCommands } from "../agents/command-policy-parse.ts";
 import type { Yardstick } from "../core/goal.ts";
 import { commandPublishes } from "../core/publishing.ts";
 import { isShareable } from "../store/inside.ts";
@@ -39,7 +40,7 @@ export function unfitCommands(commands: string[]): string | undefined {
   const problems = commands.flatMap((command) => {
     const { commands: simple, errors } = parseCommands(command);
     if (errors.length > 0) return `${command} is not valid shell: ${errors[0]}`;
-    return simple.some(commandPublishes) ? `${command} publishes or deploys, which a validate command must not.` : [];
+    return simple.some(publishes) ? `${command} publishes or deploys, which a validate command must not.` : [];
   });
   return problems.join("\n") || undefined;
 }
@@ -58,7 +59,7 @@ class Walk {
   script(text: string, from: string): void {
     let cwd = from;
     for (const words of parseCommands(text).commands) {
-      this.publishes ||= commandPublishes(words);
+      this.publishes ||= publishes(words);
       if (words[0] === "cd") cwd = this.#folder(cwd, words[1]);
       else this.#command(words, cwd);
     }
@@ -66,7 +67,7 @@ class Walk {
 
   #command([program = "", ...args]: string[], cwd: string): void {
     const name = basename(program);
-    const [first = "", second = ""] = afterOptions(args, []);
+    const [, first = "", second = ""] = bareWords([program, ...args]);
     if (/^(uv|poetry|pipenv)$/.test(name) && first === "run") this.#command(args.slice(args.indexOf("run") + 1), cwd);
     if (PACKAGE_MANAGER.test(name)) this.#packageScript(/^run(-script)?$/.test(first) ? second : first, cwd);
     if (
@@ -120,6 +121,11 @@ class Walk {
       return undefined;
     }
   }
+}
+
+function publishes(words: string[]): boolean {
+  const [program = "", ...args] = words;
+  return !args.includes("--dry-run") && [[basename(program), ...args], bareWords(words)].some(commandPublishes);
 }
 
 function packageScripts(manifest = "{}"): Map<string, string> {

@@ -22,14 +22,17 @@ export interface GoalFlags extends SittingFlags {
   maxSprints?: number;
   agentsDir?: string;
   run?: string;
+  scan?: string;
 }
 
 type Work = (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>;
 
 /** What each command asks of the library, in one project or in many. */
 export const GOAL_WORK = {
-  roadmap({ deep, topic, topicFile, agentsDir }: GoalFlags): Work {
-    const input = { deep, agentsDir, topic: topicFile === undefined ? topic : readTextFile(topicFile) };
+  roadmap({ deep, topic, topicFile, agentsDir, scan }: GoalFlags): Work {
+    // A scan that is run again, after a pause, must not pay again for the projects that it finished.
+    const once = scan !== undefined;
+    const input = { deep, agentsDir, once, topic: topicFile === undefined ? topic : readTextFile(topicFile) };
     return (orchestrator, options) => orchestrator.roadmap(input, options);
   },
   plan({ context, size, agentsDir, new: anew }: GoalFlags): Work {
