@@ -55,8 +55,11 @@ export async function sit(sitting: Sitting): Promise<void> {
   const choices = mergeChoices(state.choices, sitting.choices);
   const config = withChoices(sitting.config, choices);
   const limits: Limits = { ...limitsOf(config, { answers, maxSessions }), only: sitting.only };
+  const wanted = limits.lanes;
   if (choices.lanes === undefined) limits.lanes = Math.min(limits.lanes, lanesThatFit());
   record({ type: "sitting.started", limits, choices });
+  if (limits.lanes < wanted)
+    note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
   for (const warning of config.warnings) note(warning);
   const added = state.baseline
     ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))
