@@ -20,9 +20,14 @@ export const STATUS_TONES: Record<RunState["status"], Tone> = {
 /** The release summary, the verdict, and what to type next. */
 export function summaryLines(state: RunState, columns: number): Line[] {
   const { status, ended, charter, source } = state;
+  const verdict = ended === "done" && status === "approved" ? ended : status;
   const rows = releaseRows(state);
   const titleWidth = Math.max(...rows.map(([title]) => widthOf([title])));
-  const title: Line = [["bold", source.title], " ", ["dim", `(${branchOf(charter.run)})`]];
+  const title: Line = [
+    ["bold", source.title],
+    " ",
+    ["dim", `(${charter.errandsOnly ? charter.run : branchOf(charter.run)})`],
+  ];
   const reasons = [...state.reasons, ...(ended ? [] : stuckTasks(state))];
   const more = reasons.length - REASONS_SHOWN;
   const shown = [...reasons.slice(0, REASONS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])];
@@ -30,7 +35,7 @@ export function summaryLines(state: RunState, columns: number): Line[] {
     ...(widthOf(title) <= columns ? [title] : [...hang([], ["bold", source.title], columns), title.slice(2)]),
     ...rows.flatMap(([name, text]) => hang(["  ", ...cell([["dim", name]], titleWidth), "  "], text, columns)),
     [],
-    [[["bold", STATUS_TONES[status]], status.toUpperCase()], ended ? `, and ${ended}` : ""],
+    [[["bold", STATUS_TONES[status]], verdict.toUpperCase()], ended && ended !== "done" ? `, and ${ended}` : ""],
     ...shown.flatMap((reason) => hang(["  - "], reason, columns)),
     ...(ended ? [] : nextLines(state, columns)),
   ];

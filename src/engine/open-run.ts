@@ -140,7 +140,7 @@ function buildsFile({ source }: RunState): boolean {
 }
 
 function isOpenBuild({ ended, charter }: RunState): boolean {
-  return !ended && !charter.verifies;
+  return !ended && !charter.verifies && !charter.errandsOnly;
 }
 
 function closedRuns(root: string): RunState[] {

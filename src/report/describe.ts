@@ -5,6 +5,7 @@ import type { CheckSummary } from "../core/evidence.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step } from "../core/steps.ts";
 import { clip, count, firstLine, some } from "../core/text.ts";
+import { describeGoalStep, GOAL_DESCRIBERS } from "../goals/describe.ts";
 import { describeForecast } from "./usage-text.ts";
 
 type Describers = {
@@ -12,6 +13,7 @@ type Describers = {
 };
 
 const DESCRIBERS: Describers = {
+  ...GOAL_DESCRIBERS,
   "sitting.started": ({ limits }, { charter }) =>
     `Run ${charter.run}, with up to ${count(limits.lanes, "lane")}${limits.sandbox ? "" : " and NO SANDBOX"}`,
   "run.paused": ({ reasons }) => `Paused: ${reasons.join(" ")}`,
@@ -112,7 +114,7 @@ export function describeStep(step: Step): string | undefined {
     case "review":
       return `${step.role}: reviewing ${short(step.base)}..${short(step.commit)}`;
     default:
-      return undefined;
+      return describeGoalStep(step);
   }
 }
 

@@ -29,7 +29,7 @@ export async function build(argument: string | undefined, flags: BuildFlags): Pr
   const iterations = request !== undefined && !spec && !newSpec ? "maxRounds" : "maxSessions";
   return sit(
     { ...flags, projectDir, [iterations]: flags[iterations] ?? flags.maxIterations },
-    (orchestrator, options) => orchestrator.build(input, options),
+    (orchestrator, options) => orchestrator.build({ ...input, orRoadmap: folder !== undefined }, options),
   );
 }
 

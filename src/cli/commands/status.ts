@@ -27,6 +27,7 @@ export async function status(run: string | undefined, flags: StatusFlags): Promi
     throw new UsageError("--watch follows one run.", "Leave out --all, or watch them all with `slipway dashboard`.");
   if (flags.all || (run === undefined && listRuns(root).length === 0)) return listAll(root, flags);
   let state = await asItStands(root, pickRun(root, run, { orEnded: true }));
+  if (run === undefined && state.ended === "done") return listAll(root, flags);
   if (flags.watch && state.status === "running") {
     state = await (await import("../view/watch.ts")).watch(root, state.charter.run);
     tell("");
