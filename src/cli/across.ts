@@ -40,7 +40,7 @@ export function acrossOptions(flags: ScanFlags, spends: boolean): AcrossOptions 
     signal: interruption(),
     onStart: (scope) =>
       tell(
-        `${count(scope.projects, "project")}, sharing ${count(scope.lanes, "lane")} and a cap of ${dollars(scope.budgetUsd)}.`,
+        `Found ${count(scope.projects, "project")}. They share ${count(scope.lanes, "lane")} and a cap of ${dollars(scope.budgetUsd)}.`,
       ),
     onEvent(project, event, state) {
       const line = logLine(event, state, false);

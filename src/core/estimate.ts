@@ -18,7 +18,11 @@ export function estimateUsd(state: RunState): [number, number] {
   const [low, high] = verifies ? USD_TO_VERIFY : landed >= 2 ? [seen * 0.7, seen * 1.4] : USD_FOR_TASK;
   const [fewest, most] = verifies ? [state.recheck.size, state.recheck.size] : tasksLeft(state);
   const before = (end: 0 | 1): number => state.spend.usd + state.openErrands.size * USD_FOR_ERRAND[end];
-  return [before(0) + fewest * low, before(1) + most * high];
+  return [before(0) + fewest * low, before(1) + (most + sprintsLeft(state) * TASKS_IN_REQUEST[1]) * high];
+}
+
+function sprintsLeft({ goal, limits }: RunState): number {
+  return goal ? Math.max(0, (limits.maxSprints ?? 0) - goal.sprints) : 0;
 }
 
 function tasksLeft(state: RunState): readonly [number, number] {

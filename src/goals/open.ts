@@ -38,7 +38,12 @@ export async function openKeyed(
   try {
     const last = options.new ? undefined : lastRunOf(root, source.key, slug(source.title, "run"));
     if (!last || last.ended)
-      return await beginRun(repo, await startingPoint(repo), { source, opening, choices: {}, notes: [] }, options);
+      return await beginRun(
+        repo,
+        await startingPoint(repo, [".dev/", ".dev/roadmap.md"]),
+        { source, opening, choices: {}, notes: [] },
+        options,
+      );
     const journal = await Journal.open(runDir(root, last.charter.run));
     return { journal, news: news?.(journal.state) ?? [], choices: {} };
   } finally {

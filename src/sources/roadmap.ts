@@ -1,4 +1,5 @@
 // A roadmap: a goal in prose, with optional frontmatter that says how to validate it.
+import { stripVTControlCharacters } from "node:util";
 import { stringify } from "yaml";
 import type { Output } from "../agents/outputs.ts";
 import { UsageError } from "../core/errors.ts";
@@ -25,7 +26,9 @@ export interface Roadmap {
 /** Throws a `UsageError` that names the file, and the line where there is one. */
 export function parseRoadmap(bytes: Uint8Array, name: string): Roadmap {
   try {
-    return read(new Document(bytes, name).text.split(LINE_END));
+    // Commands are pasted from web pages and terminals, and neither YAML nor a shell knows what comes with them.
+    const text = stripVTControlCharacters(new Document(bytes, name).text).replaceAll("\u00A0", " ");
+    return read(text.split(LINE_END));
   } catch (error) {
     if (!(error instanceof Damage)) throw error;
     const hint = "Mend it, or write a new one with `slipway roadmap`.";

@@ -12,6 +12,7 @@ test("a roadmap in prose needs no frontmatter, and one command needs no list", (
     validate: [],
   });
   expect(read("\uFEFF---\r\nValidate: npm test\r\n---\r\n# Aims\r\n").validate).toEqual(["npm test"]);
+  expect(read("---\nvalidate:\n  -\u00A0npm\u00A0test\n---\n").validate).toEqual(["npm test"]);
 });
 
 test.each([
