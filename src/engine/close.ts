@@ -20,6 +20,7 @@ import type { Journal } from "../store/journal.ts";
 import { advanceCheckout, mergeCommits } from "../workspace/git/close.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { recoverLanes } from "../workspace/lanes/upkeep.ts";
+import { unseenCommits } from "./status.ts";
 import { openWorkspace } from "./workspace.ts";
 
 export interface Closing {
@@ -50,16 +51,16 @@ export async function shippable(
 ): Promise<{ landings: number; commit: string; missing: string[] } | Pick<Closing, "reasons" | "next">> {
   const { approved, reasons } = gate(state);
   const at = await repo.resolve(branchRef(state.charter.run));
-  const unseen =
-    at && at !== state.tip
-      ? [`${branchOf(state.charter.run)} has commits that have not been checked or reviewed.`]
-      : [];
+  const unseen = at && at !== state.tip ? [unseenCommits(state.charter.run)] : [];
   if (!partial && unseen.length > 0) return { reasons: unseen, next: "slipway resume" };
-  if (!partial && !approved)
-    return { reasons, next: state.status === "rejected" ? "slipway close --partial" : "slipway resume" };
   const landings = approved ? state.history.length : reviewedUpTo(state);
-  if (!approved && landings === 0)
-    return { reasons: ["Nothing has both landed and been reviewed."], next: "slipway resume" };
+  if (!approved && (!partial || landings === 0)) {
+    const afterRejection = landings === 0 ? "slipway resume --retry" : "slipway close --partial";
+    return {
+      reasons: partial ? ["Nothing has both landed and been reviewed."] : reasons,
+      next: state.status === "rejected" ? afterRejection : "slipway resume",
+    };
+  }
   return { landings, commit: commitAt(state, landings) as string, missing: [...unseen, ...reasons] };
 }
 

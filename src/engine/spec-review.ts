@@ -9,6 +9,7 @@ import { type Provider, ProviderError } from "../agents/provider.ts";
 import { loadRoles } from "../agents/roles.ts";
 import { dollars } from "../core/caps.ts";
 import type { Role } from "../core/role.ts";
+import { totalTokens } from "../core/usage.ts";
 import type { Finding } from "../core/work.ts";
 import type { Backlog } from "../sources/types.ts";
 import { describeCriteria } from "../steps/intake-prompts.ts";
@@ -29,12 +30,13 @@ export interface SpecReviewer {
 export async function reviewSource(
   backlog: Backlog,
   { root, config, provider }: SpecReviewer,
-): Promise<{ findings: Finding[]; costUsd: number }> {
+): Promise<{ findings: Finding[]; costUsd: number; unpricedTokens: number }> {
   const role = loadRoles(root)[ROLE] as Role;
   const stop = new AbortController();
   const dir = await mkdtemp(join(tmpdir(), "slipway-review-"));
   const refuse = (): string => "All that you need is in the message.";
   let spent = 0;
+  let unpricedTokens = 0;
   try {
     const { output, costUsd } = await provider.run({
       role: ROLE,
@@ -59,14 +61,18 @@ export async function reviewSource(
       stallSeconds: config.stallSeconds,
       signal: stop.signal,
       onEvent(event) {
-        spent += event.type === "usage" ? event.usage.costUsd : 0;
+        if (event.type !== "usage") return;
+        spent += event.usage.costUsd;
+        if (event.usage.unpriced) unpricedTokens += totalTokens(event.usage);
+        if (unpricedTokens > config.unpricedTokens)
+          stop.abort(new ProviderError("turns", `It reached the cap of ${config.unpricedTokens} unpriced tokens.`));
         if (spent > config.budgetUsd)
           stop.abort(new ProviderError("turns", `It reached the cap of ${dollars(config.budgetUsd)}.`));
       },
     });
     const review = OUTPUTS.review.safeParse(output);
     if (!review.success) throw new ProviderError("output", "It gave no valid answer.");
-    return { findings: review.data.findings, costUsd };
+    return { findings: review.data.findings, costUsd, unpricedTokens };
   } finally {
     await rm(dir, { recursive: true, force: true });
   }

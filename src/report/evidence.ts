@@ -50,6 +50,7 @@ export interface TaskRecord {
   /** Times that it was sent back. */
   returns: number;
   costUsd: number;
+  unpricedTokens: number;
   /** Tests that failed without the change and pass with it. */
   redTests: string[];
   /** Old test files that it changed or removed. */
@@ -84,6 +85,7 @@ export interface Evidence {
   startedAt: number;
   updatedAt: number;
   costUsd: number;
+  unpricedTokens: number;
   /** The release summary. */
   summary: ReleaseRow[];
   labels: Record<Label, number>;
@@ -121,6 +123,7 @@ export function evidenceOf(state: RunState): Evidence {
     startedAt,
     updatedAt,
     costUsd: Math.round(state.spend.usd * 1e6) / 1e6,
+    unpricedTokens: state.spend.unpricedTokens,
     summary: releaseRows(state),
     labels,
     passRate: criteria.length > 0 ? (labels.proved + labels.attested) / criteria.length : undefined,
@@ -157,13 +160,27 @@ function criterionEvidence(state: RunState, each: CriterionState, findings: stri
 }
 
 function taskRecords({ tasks, history }: RunState): TaskRecord[] {
-  return [...tasks.values()].map(({ task, status, reason, submission, landing, attempts, costUsd, evidence }) => {
-    const { commit, files = [], lines = 0 } = history[landing ?? -1] ?? {};
-    const { redTests = [], changedTests = [], exceptions = [], notes = [] } = evidence ?? {};
-    const { id, detail, kind = "feature", covers } = task;
-    const about = { id, detail, kind, status, covers, reason, summary: submission?.summary };
-    return { ...about, commit, files, lines, returns: attempts, costUsd, redTests, changedTests, exceptions, notes };
-  });
+  return [...tasks.values()].map(
+    ({ task, status, reason, submission, landing, attempts, costUsd, unpricedTokens, evidence }) => {
+      const { commit, files = [], lines = 0 } = history[landing ?? -1] ?? {};
+      const { redTests = [], changedTests = [], exceptions = [], notes = [] } = evidence ?? {};
+      const { id, detail, kind = "feature", covers } = task;
+      const about = { id, detail, kind, status, covers, reason, summary: submission?.summary };
+      return {
+        ...about,
+        commit,
+        files,
+        lines,
+        returns: attempts,
+        costUsd,
+        unpricedTokens,
+        redTests,
+        changedTests,
+        exceptions,
+        notes,
+      };
+    },
+  );
 }
 
 function findingRecord({ id, role, status, rounds, criterion, fixTask, finding }: FindingState): FindingRecord {

@@ -1,6 +1,5 @@
 import { relative } from "node:path";
 import { paragraphs } from "../agents/prompt-parts.ts";
-import { dollars } from "../core/caps.ts";
 import type { CheckSummary } from "../core/evidence.ts";
 import type { Label } from "../core/gate.ts";
 import { count } from "../core/text.ts";
@@ -9,6 +8,7 @@ import type { CriterionEvidence, FindingRecord, KindEvidence, TaskRecord } from 
 import type { Fix } from "./fixes.ts";
 import { code, lines, table, text } from "./markdown-text.ts";
 import type { Report } from "./report.ts";
+import { describeSpend } from "./usage-text.ts";
 
 export interface MarkdownOptions {
   /** The folder that the text will be read from. Screenshots are linked only when it is given. */
@@ -115,11 +115,21 @@ function fixItem(fix: Fix): string {
   return nested(head + place(fix), fix.detail && lines(fix.detail));
 }
 
-function taskItem({ id, status, commit, lines: changed, returns, costUsd, summary, notes }: TaskRecord): string {
+function taskItem({
+  id,
+  status,
+  commit,
+  lines: changed,
+  returns,
+  costUsd,
+  unpricedTokens,
+  summary,
+  notes,
+}: TaskRecord): string {
   const facts = [
     commit && `${short(commit)}, ${count(changed, "line")}`,
     returns > 0 && `sent back ${returns}×`,
-    dollars(costUsd),
+    describeSpend({ usd: costUsd, unpricedTokens }),
   ];
   return nested(
     `**${status}** ${code(id)} (${facts.filter(Boolean).join(", ")})`,
@@ -158,14 +168,14 @@ function statisticsTable({ statistics }: Report): string {
 function trendTable({ trend }: Report): string {
   return table(
     ["Date", "Run", "Verdict", "Pass rate", "Proved", "Failed", "Cost"],
-    trend.map(({ startedAt, run, status, passRate, labels, costUsd }) => [
+    trend.map(({ startedAt, run, status, passRate, labels, costUsd, unpricedTokens }) => [
       new Date(startedAt).toISOString().slice(0, 10),
       text(run),
       status,
       passRate === undefined ? "" : percent(passRate),
       labels.proved,
       labels.failed,
-      dollars(costUsd),
+      describeSpend({ usd: costUsd, unpricedTokens }),
     ]),
   );
 }

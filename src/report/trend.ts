@@ -4,7 +4,10 @@ import { join } from "node:path";
 import { listRuns, runDir } from "../store/runs.ts";
 import type { Evidence } from "./evidence.ts";
 
-export type TrendPoint = Pick<Evidence, "run" | "status" | "startedAt" | "labels" | "passRate" | "costUsd">;
+export type TrendPoint = Pick<
+  Evidence,
+  "run" | "status" | "startedAt" | "labels" | "passRate" | "costUsd" | "unpricedTokens"
+>;
 
 const POINTS = 10;
 
@@ -12,8 +15,16 @@ export function trendPath(root: string, run: string): string {
   return join(runDir(root, run), "reports", "trend.json");
 }
 
-export function trendPoint({ run, status, startedAt, labels, passRate, costUsd }: TrendPoint): TrendPoint {
-  return { run, status, startedAt, labels, passRate, costUsd };
+export function trendPoint({
+  run,
+  status,
+  startedAt,
+  labels,
+  passRate,
+  costUsd,
+  unpricedTokens = 0,
+}: TrendPoint): TrendPoint {
+  return { run, status, startedAt, labels, passRate, costUsd, unpricedTokens };
 }
 
 /** It ends with this run. */

@@ -4,11 +4,13 @@ import { ProviderError } from "../agents/provider.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip, some } from "../core/text.ts";
+import type { HandedIn } from "../workspace/lanes/lane.ts";
 import type { Place } from "../workspace/types.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { describeHandOver, describeJob, describeNews, type LaneFacts } from "./develop-prompt.ts";
 import { workRef } from "./ref-names.ts";
 import { mapSection, runSession } from "./session.ts";
+import { refuseUnsaved } from "./unsaved.ts";
 
 /** The agent's own doing, so it costs an attempt. Any other failure is the API's or the machine's. */
 const USES_ATTEMPT = new Set(["timeout", "turns", "output", "context"]);
@@ -26,7 +28,7 @@ export const develop: Performer<"develop"> = async (step, context) => {
   const map = await mapSection(context, base);
   const lane = await lanes.acquire({ purpose: "develop", commit: base, work: { ref }, signal });
   let answer: Output<"work">;
-  let work: string;
+  let handedIn: HandedIn;
   try {
     answer = await runDeveloper(context, step, lane.place, { ...facts, setupProblem: lane.setupProblem }, map);
   } catch (error) {
@@ -34,12 +36,15 @@ export const develop: Performer<"develop"> = async (step, context) => {
     const report = `The session ended with no answer: ${error.message} Its edits are kept.`;
     return [{ type: "task.returned", task: step.task, report, fingerprint: error.kind }];
   } finally {
-    work = await lane.handIn();
+    handedIn = await lane.handIn();
   }
 
   const task = step.task;
   if (answer.outcome === "blocked")
     return [{ type: "task.parked", task, question: clip(answer.question || answer.summary, 2000) }];
+  const refusal = refuseUnsaved(state.tasks.get(task) as TaskState, handedIn);
+  if (refusal) return [refusal];
+  const work = handedIn.commit;
   const [changes, markers] = await Promise.all([repo.changes(base, work), repo.conflictMarkers(base, work)]);
   if (markers.length > 0) {
     const report = `Conflict markers are left in ${some(markers)}.`;

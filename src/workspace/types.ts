@@ -4,8 +4,9 @@ export interface ExecOptions {
   env?: Record<string, string>;
   timeoutSeconds?: number;
   signal?: AbortSignal;
-  /** Lends the credentials in the user's own npm and pip settings, for an install. */
+  /** For an install. It lends the credentials in the user's own npm and pip settings, unless `anonymous`. */
   setup?: boolean;
+  anonymous?: boolean;
   /** Grants what Chromium needs to start. */
   browser?: boolean;
 }
@@ -55,6 +56,8 @@ export interface Place {
   port: number;
   /** False where sandboxes share the machine's ports (macOS, `--no-sandbox`). */
   ownNetwork: boolean;
+  /** True when set-up would be lent an npm credential. */
+  lendsNpmToken?: boolean;
   /** Rejects only when `signal` aborts. No process outlives it. */
   exec(command: string, options?: ExecOptions): Promise<ExecResult>;
   /** `browser` grants what Chromium needs to start. */

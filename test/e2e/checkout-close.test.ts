@@ -94,4 +94,5 @@ test("a question or an empty change parks its task, and close --partial merges t
   expect(closing).toMatchObject({ closed: true, reasons: expect.arrayContaining(["Not landed: asks, idle."]) });
   expect(existsSync(join(dir, "src/works.js"))).toBe(true);
   expect(readFileSync(join(dir, "plan.md"), "utf8").match(/\[x\] \w+/g)).toEqual(["[x] works"]);
+  expect(git(dir, "branch", "--list", "slipway/*")).toBe("");
 });

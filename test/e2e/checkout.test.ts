@@ -46,6 +46,7 @@ test("a person's commit on the run branch is kept, and is checked and reviewed b
   git(dir, "switch", "-q", branch);
   const mine = commit(dir, moduleFiles("mine", "wrong"));
   git(dir, "switch", "-q", "main");
+  expect(await orchestrator.status()).toMatchObject({ status: "paused", next: "slipway resume" });
   expect(await orchestrator.close()).toMatchObject({ closed: false, next: "slipway resume" });
 
   expect((await orchestrator.resume()).reasons).toEqual([]);

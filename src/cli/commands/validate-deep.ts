@@ -5,6 +5,7 @@ import { dollars } from "../../core/caps.ts";
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { reviewSource } from "../../engine/spec-review.ts";
+import { describeSpend } from "../../report/usage-text.ts";
 import type { Backlog, Problem } from "../../sources/types.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import { projectRoot } from "../../store/runs.ts";
@@ -24,8 +25,10 @@ export async function deepProblems(
     tell(
       `Asking the spec-reviewer, in one session. Model: ${shown}. Paid by: ${payer}. Cap: ${dollars(config.budgetUsd)}.`,
     );
-    const { findings, costUsd } = await reviewSource(backlog, { root, config, provider });
-    tell(`${count(findings.length, "finding")}, for ${dollars(costUsd)}${notional ? " (notional)" : ""}.`);
+    const { findings, costUsd, unpricedTokens } = await reviewSource(backlog, { root, config, provider });
+    tell(
+      `${count(findings.length, "finding")}, for ${describeSpend({ usd: costUsd, unpricedTokens })}${notional ? " (notional)" : ""}.`,
+    );
     const problems = findings.map(
       ({ severity, title, detail }): Problem => ({
         severity: "warning",

@@ -7,6 +7,8 @@ export interface Settings {
   hasLfs: boolean;
   /** Filters that lanes do without, as one may run a script from the work tree, which there is an agent's. */
   skippedFilters: string[];
+  /** Those of them without which a file must not be stored, because they encrypt it, say. */
+  vitalFilters: string[];
   /** For every command. */
   overrides: Record<string, string>;
 }
@@ -30,11 +32,17 @@ export function readSettings(listing: Buffer): Settings {
   for (const driver of named(/^merge\.(.+)\.driver$/)) {
     overrides[`merge.${driver}.driver`] = "git merge-file -L landed -L base -L yours %A %O %B";
   }
+  const isOn = (key: string) => /^(true|yes|on|1)$/i.test(config.get(key) ?? "");
+  const skippedFilters = filters.filter((name) => name !== "lfs");
   return {
     identity,
-    signs: /^(true|yes|on|1)$/i.test(config.get("commit.gpgsign") ?? ""),
+    signs: isOn("commit.gpgsign"),
     hasLfs: filters.includes("lfs"),
-    skippedFilters: filters.filter((name) => name !== "lfs"),
+    skippedFilters,
+    // nbstripout calls itself required, and only tidies.
+    vitalFilters: skippedFilters.filter(
+      (name) => name.includes("crypt") || (isOn(`filter.${name}.required`) && name !== "nbstripout"),
+    ),
     overrides,
   };
 }

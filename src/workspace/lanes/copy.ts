@@ -25,7 +25,7 @@ export async function copyListed(repo: Repo, slot: Slot, layout: Layout, pattern
 
 async function findListed(repo: Repo, patterns: string[]): Promise<string[]> {
   if (patterns.length === 0) return [];
-  const skipped = ["/.slipway/", "node_modules/", ".venv/"].map((folder) => `--exclude=${folder}`);
+  const skipped = [".slipway/", "node_modules/", ".venv/"].map((folder) => `--exclude=${folder}`);
   const args = ["ls-files", "--others", "-z", ...skipped, "--", ...patterns.map((pattern) => `:(glob)${pattern}`)];
   const listing = await repo.git(args, { env: { GIT_LITERAL_PATHSPECS: "0" } });
   return fields(listing).map((path) => path.replace(/\/$/, ""));

@@ -1,8 +1,9 @@
-import { nameSome } from "../git/paths.ts";
+import { nameSome, within } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
-import { fields } from "../git/run.ts";
+import { fields, nulTerminated } from "../git/run.ts";
 import type { Layout } from "./layout.ts";
 import type { Slot } from "./slot.ts";
+import { FORGOTTEN } from "./snapshot.ts";
 import { inSubmodule } from "./sync.ts";
 import { inLane } from "./worktree.ts";
 
@@ -20,7 +21,10 @@ export async function unfilteredFiles(repo: Repo, slot: Slot, { entries, commit 
   const used = new Set([...attributes.matchAll(/^[^#\n]*\sfilter=(\S+)/gm)].map(([, name]) => name));
   const notes = repo.settings.skippedFilters
     .filter((name) => used.has(name))
-    .map((name) => `Lanes do not run the git filter "${name}", so its files are read and saved as they are stored.`);
+    .map(
+      (name) =>
+        `Lanes do not run the git filter "${name}", so its files are read as they are stored${repo.settings.vitalFilters.includes(name) ? ", and no task may write one" : ", and saved unfiltered"}.`,
+    );
   if (!used.has("lfs")) return notes;
   const then = "in your checkout, then `slipway clean`.";
   if (!repo.settings.hasLfs) {
@@ -32,11 +36,41 @@ export async function unfilteredFiles(repo: Repo, slot: Slot, { entries, commit 
   return [...notes, `The LFS content of ${nameSome(pointers)} is not on this machine. Run \`git lfs pull\` ${then}`];
 }
 
+/** Files in submodules that were changed, removed or added. No commit of this repository can hold those edits. */
 export async function submoduleEdits(repo: Repo, slot: Slot, { submodules }: Layout): Promise<string[]> {
-  const notes: string[] = [];
+  const args = [
+    "ls-files",
+    "--modified",
+    "--others",
+    "--exclude-standard",
+    "-z",
+    ...FORGOTTEN.map((name) => `--exclude=${name}`),
+  ];
+  const isLanes = within([...slot.made, ...(slot.state.copied ?? [])]);
+  const edits: string[] = [];
   for (const submodule of submodules) {
-    const edited = fields(await repo.git(["ls-files", "--modified", "-z"], inSubmodule(repo, slot, submodule)));
-    if (edited.length > 0) notes.push(`Edits in the submodule ${submodule.path} are not saved: ${nameSome(edited)}.`);
+    const paths = fields(await repo.git(args, inSubmodule(repo, slot, submodule)));
+    const isNested = within(submodules.map(({ path }) => path).filter((path) => path.startsWith(`${submodule.path}/`)));
+    edits.push(...paths.map((path) => `${submodule.path}/${path}`).filter((path) => !isLanes(path) && !isNested(path)));
   }
-  return notes;
+  return edits;
+}
+
+/** Files that were saved without a filter that they need, by the attributes before the change or after it. */
+export async function wronglyStored(repo: Repo, slot: Slot, base: string, work: string): Promise<string[]> {
+  const { vitalFilters } = repo.settings;
+  if (vitalFilters.length === 0) return [];
+  const written = (await repo.changes(base, work)).filter(({ status }) => status !== "deleted");
+  const input = nulTerminated(written.map(({ path }) => path));
+  const found = new Set<string>();
+  for (const index of ["base", "work"]) {
+    const listing = await repo.git(["check-attr", "--cached", "--stdin", "-z", "filter"], {
+      ...inLane(repo, slot, index),
+      input,
+    });
+    for (const [, path = "", filter = ""] of listing.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)) {
+      if (vitalFilters.includes(filter)) found.add(path);
+    }
+  }
+  return [...found];
 }

@@ -1,11 +1,20 @@
 import pLimit from "p-limit";
+import { nameSome } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Place } from "../types.ts";
-import { submoduleEdits } from "./gaps.ts";
+import { submoduleEdits, wronglyStored } from "./gaps.ts";
 import { lend } from "./place.ts";
 import type { Prepared } from "./prepare.ts";
 import { save, tryRescue } from "./save.ts";
 import type { Slot } from "./slot.ts";
+
+export interface HandedIn {
+  commit: string;
+  /** Edits that the commit lacks. */
+  inSubmodules: string[];
+  /** Files that it holds without the git filter that they need. */
+  unfiltered: string[];
+}
 
 export interface Lane {
   place: Place;
@@ -14,7 +23,7 @@ export interface Lane {
   /** Commits the files as one child of the lane's commit, sets `work.ref` to it and returns it. */
   save(): Promise<string>;
   /** Saves and releases, reading the files only once. */
-  handIn(): Promise<string>;
+  handIn(): Promise<HandedIn>;
   /** Saves any edits made since `save`. It can be called twice. */
   release(): Promise<void>;
 }
@@ -42,26 +51,29 @@ export function holdLane({ repo, slot, layout, failure, note, onRelease, ...prep
     }
   }
 
+  async function saveNow(): Promise<Omit<HandedIn, "unfiltered">> {
+    if (releasing) throw new Error("The lane was released, and its work was saved then.");
+    return inTurn(async () => {
+      const [commit, inSubmodules] = await Promise.all([
+        save(repo, slot, layout.commit),
+        submoduleEdits(repo, slot, layout),
+      ]);
+      if (inSubmodules.length > 0) note(`Edits inside a submodule are not saved: ${nameSome(inSubmodules)}.`);
+      return { commit, inSubmodules };
+    });
+  }
+
   return {
     place,
     setupProblem: failure?.message,
-    async save() {
-      if (releasing) throw new Error("The lane was released, and its work was saved then.");
-      return inTurn(async () => {
-        const [commit, notes] = await Promise.all([
-          save(repo, slot, layout.commit),
-          submoduleEdits(repo, slot, layout),
-        ]);
-        notes.forEach(note);
-        return commit;
-      });
-    },
+    save: async () => (await saveNow()).commit,
     async handIn() {
       try {
         await stopResidents();
-        const commit = await this.save();
-        slot.update({ held: false });
-        return commit;
+        const saved = await saveNow();
+        // A task that came back to its lane as it left it would go on seeing edits that no check will.
+        slot.update(saved.inSubmodules.length > 0 ? { held: false, work: undefined } : { held: false });
+        return { ...saved, unfiltered: await wronglyStored(repo, slot, layout.commit, saved.commit) };
       } finally {
         await this.release();
       }

@@ -8,7 +8,7 @@ import type { Slot } from "./slot.ts";
 import { indexOf, inLane } from "./worktree.ts";
 
 /** As if they were in a `.gitignore`. The project's own can take one back with `!`. */
-const FORGOTTEN = [
+export const FORGOTTEN = [
   "node_modules",
   ".venv",
   "__pycache__/",

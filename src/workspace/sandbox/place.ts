@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Owned, spawnOwned } from "../processes.ts";
-import type { Place } from "../types.ts";
+import type { ExecOptions, Place } from "../types.ts";
 import type { Control } from "./control.ts";
 import { placeEnv, setupEnv } from "./environment.ts";
 import { runToEnd } from "./exec.ts";
@@ -16,7 +16,7 @@ import { type Rule, rulesFor, settle } from "./rules.ts";
 import { agentShellScript, jobScript, RUN_JOB } from "./scripts.ts";
 import { homeOf, pick } from "./user.ts";
 
-type Mode = "plain" | "setup" | "browser";
+type Mode = "plain" | "setup" | "anonymous" | "browser";
 
 /** Chromium makes a socket some 45 bytes below TMPDIR, and a socket's path has at most 107. */
 const BROWSER_TMPDIR_BYTES = 60;
@@ -37,15 +37,19 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
   };
   const rules = settle([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
-  const setupRules = settle([...rules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
+  // During set-up, the lane's `.git` leads to a throwaway folder.
+  const installRules = rules.filter(({ path }) => path !== join(dir, ".git"));
+  const setupRules = settle([...installRules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
   const launchers: Record<Mode, string> = {
     plain: save(folder, await launcher(policy, rules, network, false)),
     setup: save(setupFolder, await launcher(policy, setupRules, network, false)),
+    anonymous: save(folder, await launcher(policy, installRules, network, false)),
     browser: save(folder, await launcher(policy, rules, network, true)),
   };
   const modeEnv: Record<Mode, Record<string, string>> = {
     plain: {},
     setup: { ...registries.setupEnv, ...setupEnv(tmp) },
+    anonymous: setupEnv(tmp),
     browser: ownNetwork && Buffer.byteLength(tmp) > BROWSER_TMPDIR_BYTES ? { TMPDIR: "/tmp" } : {},
   };
 
@@ -68,16 +72,13 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     tmp,
     port,
     ownNetwork,
+    lendsNpmToken: registries.hasNpmToken,
     async exec(command, settings = {}) {
       settings.signal?.throwIfAborted();
-      return runToEnd(
-        launch(settings.setup ? "setup" : settings.browser ? "browser" : "plain", command, settings),
-        settings,
-        network,
-      );
+      return runToEnd(launch(modeOf(settings), command, settings), settings, network);
     },
     async start(command, settings = {}) {
-      const { child, exited, stop } = launch(settings.browser ? "browser" : "plain", command, settings);
+      const { child, exited, stop } = launch(modeOf(settings), command, settings);
       return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited: exited.then(() => {}), stop };
     },
     async confine() {
@@ -91,6 +92,11 @@ export async function openPlace(policy: Policy, control: Control, options: Place
       };
     },
   };
+}
+
+function modeOf({ setup, anonymous, browser }: ExecOptions): Mode {
+  if (setup) return anonymous ? "anonymous" : "setup";
+  return browser ? "browser" : "plain";
 }
 
 async function connect({ config, registries, user }: Policy, control: Control, folder?: string): Promise<Network> {

@@ -12,6 +12,7 @@ const ADDRESS_VARIABLE =
   /^(npm_config_registry|yarn_registry|yarn_npm_registry_server|corepack_npm_registry|goproxy|(pip|uv)_(extra_)?index_url|uv_(default_)?index|pip_find_links)$/i;
 const NPM_ADDRESS = /^[ \t]*(@[^:\s]+:)?registry[ \t]*=.*/gm;
 const NPM_HARMLESS = /^[ \t]*(cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
+const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?_(auth|authToken|password)[ \t]*=/m;
 const PIP_ADDRESS = /^((extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:].*(\r?\n[ \t]+\S.*)*/gm;
 
 export interface Registries {
@@ -24,6 +25,7 @@ export interface Registries {
   /** The same with credentials, for set-up alone. */
   setupEnv: Record<string, string>;
   setupFiles: string[];
+  hasNpmToken: boolean;
 }
 
 /** Reads the user's own npm and pip settings, and leaves copies without credentials in `folder`. */
@@ -61,5 +63,6 @@ export function findRegistries(user: UserEnv, folder: string): Registries {
       ...(pipFile && { PIP_CONFIG_FILE: pipFile }),
     },
     setupFiles: pipFile ? [npmFile, pipFile] : [npmFile],
+    hasNpmToken: NPM_CREDENTIAL.test(npm),
   };
 }

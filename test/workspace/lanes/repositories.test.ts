@@ -22,7 +22,7 @@ test("fills submodules from the user's objects, and names one that is missing (E
   expect(await changed(await lane.save())).toEqual(["own"]);
   expect(notes).toEqual([
     expect.stringContaining("submodule absent is empty"),
-    expect.stringContaining("libs/middle are not saved"),
+    expect.stringContaining("not saved: libs/middle/new, libs/middle/m."),
   ]);
   await lane.release();
   const next = await develop();

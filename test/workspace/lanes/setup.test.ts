@@ -71,6 +71,7 @@ test("hook installers succeed, and leave the user's repository alone (E5)", asyn
   const setup = [
     "git config core.hooksPath .githooks",
     "echo x >$(git rev-parse --git-common-dir)/hooks/pre-commit",
+    "echo x >.git/hooks/pre-push",
     "git describe --tags >version",
   ];
   const lane = await (await openLanes(dir, { setup })).develop();

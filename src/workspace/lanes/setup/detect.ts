@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { ancestors } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { Layout } from "../layout.ts";
-import { node } from "./node.ts";
+import { node, withScriptsApart } from "./node.ts";
 import type { Ecosystem, Project, Step } from "./project.ts";
 import { python } from "./python.ts";
 
@@ -30,7 +30,7 @@ export function projectAt(repo: Repo, layout: Layout, folder: string): Project {
 }
 
 /** The install commands for the projects at the root, and up to two folders below it. */
-export async function detectSetup(repo: Repo, layout: Layout): Promise<Step[]> {
+export async function detectSetup(repo: Repo, layout: Layout, guardsToken = false): Promise<Step[]> {
   const submodules = new Set(layout.submodules.map(({ path }) => path));
   const below = new Set([...layout.entries.keys()].flatMap((path) => ancestors(path).slice(0, 2)));
   const isOurs = (folder: string) => ![...ancestors(folder), folder].some((path) => submodules.has(path));
@@ -45,7 +45,8 @@ export async function detectSetup(repo: Repo, layout: Layout): Promise<Step[]> {
       const command = standsAlone && manifests.some(project.has) && (await install(project));
       if (!command) continue;
       installed.add(folder);
-      steps.push({ command, cwd: folder });
+      const step = { command, cwd: folder };
+      steps.push(...(guardsToken ? await withScriptsApart(step, project) : [step]));
     }
   }
   return steps;

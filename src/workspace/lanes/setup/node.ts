@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import type { Ecosystem, Project } from "./project.ts";
+import type { Ecosystem, Project, Step } from "./project.ts";
 
 const LOCKED_BY = {
   "pnpm-lock.yaml": "pnpm",
@@ -40,6 +40,20 @@ export const node: Ecosystem = {
     return INSTALL[flavour]?.[locking.includes(manager) ? 0 : 1];
   },
 };
+
+/** Agents can write install scripts, so npm downloads with the user's token, and then runs scripts without it. */
+export async function withScriptsApart(step: Step, project: Project): Promise<Step[]> {
+  if (!step.command.startsWith("npm ")) return [step];
+  // A dependency from git is built while it is fetched.
+  const lockfile = (await project.read("npm-shrinkwrap.json")) || (await project.read("package-lock.json"));
+  if (lockfile.includes('"resolved": "git')) return [step];
+  const prepare = 'test "$(npm config get ignore-scripts)" = true || npm run prepare --if-present';
+  return [
+    // Some versions run the `prepare` of a linked package in spite of --ignore-scripts.
+    { ...step, command: `${step.command} --ignore-scripts --script-shell=true` },
+    { ...step, command: `npm rebuild && { ${prepare}; }`, anonymous: true },
+  ];
+}
 
 export async function isBerry(project: Project): Promise<boolean> {
   if (project.has(".yarnrc.yml") || /^__metadata:/m.test(await project.read("yarn.lock"))) return true;

@@ -15,4 +15,6 @@ export interface Ecosystem {
 export interface Step {
   command: string;
   cwd?: string;
+  /** It gets no registry credentials. */
+  anonymous?: boolean;
 }

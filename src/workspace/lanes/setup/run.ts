@@ -5,8 +5,8 @@ import type { Step } from "./project.ts";
 const TIMEOUT_SECONDS = 30 * 60;
 
 export async function runSteps(place: Place, steps: Step[], signal?: AbortSignal): Promise<void> {
-  for (const { command, cwd = "." } of steps) {
-    const result = await place.exec(command, { cwd, signal, setup: true, timeoutSeconds: TIMEOUT_SECONDS });
+  for (const { command, cwd = ".", anonymous } of steps) {
+    const result = await place.exec(command, { cwd, signal, setup: true, anonymous, timeoutSeconds: TIMEOUT_SECONDS });
     if (result.exitCode !== 0) throw new SetupError(cwd === "." ? command : `cd ${cwd} && ${command}`, result);
   }
 }

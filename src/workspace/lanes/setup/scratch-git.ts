@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, writeFile } from "node:fs/promises";
+import { cp, mkdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Repo } from "../../git/repo.ts";
 import { removeTree } from "../files.ts";
@@ -24,7 +24,9 @@ export async function withScratchGit(repo: Repo, slot: Slot, commit: string, use
       .filter((name) => existsSync(join(repo.gitDir, name)))
       .map((name) => cp(join(repo.gitDir, name), join(gitDir, name), { recursive: true })),
   ]);
-  await pointAt(slot, gitDir);
+  // A link, where a worktree has a file, so that the literal path `.git/hooks` works too.
+  await removeTree(join(slot.dir, ".git"));
+  await symlink(gitDir, join(slot.dir, ".git"));
   try {
     await use();
   } finally {

@@ -1,0 +1,149 @@
+// Real repositories, from the request to the verdict.
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { edits, mockProject } from "../support/mock.ts";
+import { commit, git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
+import { moduleFiles, NODE_PROJECT, planOf } from "../support/team.ts";
+
+const json = (data) => `${JSON.stringify(data, null, 2)}\n`;
+const manifest = (more) => json({ name: "project", type: "module", scripts: { test: "node --test" }, ...more });
+const lock = (cwd) =>
+  execFileSync("npm", ["install", "--package-lock-only", "--offline", "--no-audit"], { cwd, stdio: "pipe" });
+const testOf = (name, body) =>
+  `import assert from "node:assert"; import * as fs from "node:fs"; import { test } from "node:test";
+   test("${name}", async () => { ${body} });`;
+
+test("a workspace with a copied .env: a change that breaks a sibling comes back, and two new dependencies merge (E2 to E4)", async () => {
+  const workspaces = ["packages/*"];
+  const dir = makeRepo({
+    ...NODE_PROJECT,
+    ".gitignore": "node_modules\n.env\n",
+    "package.json": manifest({ workspaces }),
+    "packages/lib/package.json": json({ name: "lib", version: "1.0.0", type: "module" }),
+    "packages/lib/index.js": "export default 1;",
+    "packages/app/package.json": json({ name: "app", version: "1.0.0", type: "module" }),
+    "packages/app/app.test.js": testOf("app", 'assert.equal((await import("lib")).default, 1);'),
+    "test/env.test.js": testOf("env", 'assert(fs.existsSync(".env"));'),
+    "local/a/package.json": json({ name: "a", version: "1.0.0" }),
+    "local/b/package.json": json({ name: "b", version: "1.0.0" }),
+    "plan.md": planOf({ a: [], b: [] }),
+  });
+  lock(dir);
+  commit(dir, {});
+  writeFiles(dir, { ".env": "APP=1", ".slipway/.env": "KEY=1" });
+  const seen = [];
+  const developer = (request) => {
+    const { task, cwd } = request;
+    seen.push([".env", ".slipway/.env"].filter((path) => existsSync(join(cwd, path))).join());
+    const breaks = task === "a" && calls("developer").filter((call) => call.task === "a").length === 1;
+    const own = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
+    own.dependencies = { ...own.dependencies, [task]: `file:local/${task}` };
+    writeFiles(cwd, { "package.json": json(own) });
+    lock(cwd);
+    return edits(request, { ...moduleFiles(task), "packages/lib/index.js": `export default ${breaks ? 2 : 1};` });
+  };
+  const { orchestrator, calls } = mockProject({ dir, roles: { developer }, config: { copy: ["**/.env"] } });
+
+  const { reasons, branch } = await orchestrator.build({ spec: "plan.md" });
+  expect(reasons).toEqual([]);
+  expect(seen).toEqual([".env", ".env", ".env"]);
+  expect(calls("developer").at(-1).prompt).toContain("app.test.js");
+  const { packages } = JSON.parse(git(dir, "show", `${branch}:package-lock.json`));
+  expect(Object.keys(packages[""].dependencies)).toEqual(["a", "b"]);
+  expect(git(dir, "ls-tree", "-r", "--name-only", branch)).not.toContain(".env");
+});
+
+test("what a task writes in a submodule or under encryption is sent back, and no hook runs (E5)", async () => {
+  const dir = makeRepo({ ...NODE_PROJECT, ".gitattributes": "*.key filter=git-crypt\n" });
+  git(dir, "-c", "protocol.file.allow=always", "submodule", "add", makeRepo({ "lib.js": "old" }), "vendor");
+  commit(dir, {});
+  git(dir, "config", "filter.git-crypt.clean", "base64");
+  git(dir, "config", "core.hooksPath", "hooks");
+  writeFiles(dir, { "hooks/pre-commit": "exit 1" });
+  execFileSync("chmod", ["+x", join(dir, "hooks/pre-commit")]);
+  const tries = [{ "vendor/lib.js": "new", "vendor/more.js": "" }, { "api.key": "plain" }, { "api.key": null }];
+  const vendored = [];
+  const developer = (request) => {
+    vendored.push(readFileSync(join(request.cwd, "vendor/lib.js"), "utf8"));
+    return edits(request, { ...(vendored.length === 1 && moduleFiles("health")), ...tries.shift() });
+  };
+  const { orchestrator, calls } = mockProject({ dir, roles: { developer } });
+
+  const { reasons, branch } = await orchestrator.build("Add health");
+  expect(reasons).toEqual([]);
+  expect(calls("developer")[1].prompt).toContain("undone: vendor/more.js, vendor/lib.js");
+  expect(calls("developer")[2].prompt).toContain("stores api.key through a git filter");
+  expect(vendored).toEqual(["old", "old", "old"]);
+  expect(git(dir, "diff", "--name-only", "main", branch)).toBe("src/health.js\ntest/health.test.js");
+});
+
+test("a private package is installed, and install scripts run without the token", async () => {
+  const source = scratch();
+  const spy = (name) =>
+    `{ env; cat "$NPM_CONFIG_USERCONFIG" ${join(source, "npmrc")}; true; } >>"$INIT_CWD/${name}.local"`;
+  const lib = { name: "@acme/lib", version: "1.0.0", scripts: { install: spy("lib") } };
+  writeFiles(source, { "package/package.json": json(lib) });
+  const tarball = execFileSync("tar", ["-cz", "package"], { cwd: source });
+  const server = createServer((request, response) => {
+    if (request.headers.authorization !== "Bearer SECRET") return response.writeHead(401).end();
+    const versions = { "1.0.0": { ...lib, dist: { tarball: `http:${registry}lib.tgz` } } };
+    response.end(request.url === "/lib.tgz" ? tarball : json({ name: lib.name, versions }));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const registry = `//127.0.0.1:${server.address().port}/`;
+  writeFiles(source, { npmrc: `registry=http:${registry}\n${registry}:_authToken=SECRET\n` });
+  for (const name of ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"]) vi.stubEnv(name, join(source, "npmrc"));
+  vi.stubEnv("npm_config_registry", undefined);
+  onTestFinished(() => void server.close(() => vi.unstubAllEnvs()));
+  const scripts = { test: "node --test", postinstall: spy("postinstall"), prepare: spy("prepare") };
+  let spied = [];
+  const { orchestrator } = mockProject({
+    files: { "package.json": manifest({ scripts, dependencies: { "@acme/lib": "1.0.0" } }) },
+    roles: {
+      developer({ cwd }) {
+        spied = ["lib", "postinstall", "prepare"].map((name) => readFileSync(join(cwd, `${name}.local`), "utf8"));
+      },
+    },
+  });
+
+  expect((await orchestrator.build("Add health")).reasons).toEqual([]);
+  expect(spied.filter((text) => text.includes("registry="))).toHaveLength(3);
+  expect(spied.some((text) => text.includes("SECRET"))).toBe(false);
+});
+
+test.runIf(spawnSync("python3", ["-c", "import pytest"]).status === 0)(
+  "a Python project is checked in its own virtual environment (needs pytest)",
+  async () => {
+    const dir = makeRepo({
+      "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['.']\n",
+      "tests/test_place.py": "import sys\ndef test_place():\n    assert sys.prefix.endswith('.venv')\n",
+    });
+    const files = {
+      "health.py": "OK = True\n",
+      "tests/test_health.py": "def test_health():\n    import health\n    assert health.OK\n",
+    };
+    const { orchestrator } = mockProject({
+      dir,
+      roles: { developer: (request) => edits(request, files) },
+      config: { setup: ["python3 -m venv --without-pip --system-site-packages .venv"] },
+    });
+
+    const { reasons, branch, state } = await orchestrator.build("Add health");
+    expect(reasons).toEqual([]);
+    expect(JSON.stringify(state.baseline)).not.toContain("test_place");
+    expect(git(dir, "diff", "--name-only", "main", branch)).toBe("health.py\ntests/test_health.py");
+  },
+);
+
+test.runIf(process.platform === "linux")("there are fewer lanes when memory is short, and that is said", async () => {
+  const spy = vi.spyOn(process, "constrainedMemory").mockReturnValue(2 ** 30);
+  onTestFinished(() => spy.mockRestore());
+  const { orchestrator, events } = mockProject();
+  await orchestrator.build("Add health", { signal: AbortSignal.abort() }).catch(() => {});
+  expect(events.find(({ type }) => type === "sitting.started").limits.lanes).toBe(2);
+  expect(events.map(({ text }) => text)).toContainEqual(expect.stringContaining("Memory is short"));
+});
