@@ -5,6 +5,7 @@ import { packageRoot } from "../store/home.ts";
 import { addCompletion } from "./surface/completion.ts";
 import { addEveryday } from "./surface/everyday.ts";
 import { addEvidence } from "./surface/evidence.ts";
+import { addFleet } from "./surface/fleet.ts";
 import { addGoals, addScan } from "./surface/goals.ts";
 import { addNight } from "./surface/night.ts";
 import { addProject } from "./surface/project.ts";
@@ -29,6 +30,7 @@ export function createProgram(): Command {
     addGoals,
     addSetup,
     addTrackers,
+    addFleet,
   ])
     add(program);
   addScan(program);

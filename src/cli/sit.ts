@@ -1,6 +1,7 @@
 // What `build`, `resume` and `revise` share: the terminal around one sitting.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { HAND_OVER } from "../engine/executor.ts";
 import { Orchestrator, type SittingOptions } from "../engine/orchestrator.ts";
 import { type Outcome, summaryOf } from "../engine/outcome.ts";
 import { loadConfig } from "../store/config/load.ts";
@@ -29,7 +30,11 @@ export async function sit(
     config: configFor(flags),
     envFile: flags.envFile && resolve(flags.envFile),
     person: hasTerminal && !yes ? (await import("./terminal-person.ts")).terminalPerson(progress) : undefined,
-    onEvent: (event, state) => progress.show(event, state),
+    onEvent(event, state) {
+      progress.show(event, state);
+      // In a fleet, spending can begin with no model call here.
+      if (flags.detach && event.type === "job.sent") handOver.abort(HAND_OVER);
+    },
   });
   const signal = interruption();
   const { model, lanes, budget: budgetUsd, maxRounds, maxSessions, timeoutMinutes } = flags;
@@ -42,6 +47,10 @@ export async function sit(
     maxRounds,
     maxSessions,
     timeoutMinutes,
+    temporal: flags.temporal,
+    remote: flags.remote,
+    taskQueue: flags.taskQueue,
+    workerTimeoutSeconds: flags.workerTimeout,
   });
 
   const report = flags.json ? tell : say;

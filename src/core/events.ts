@@ -89,6 +89,11 @@ export interface Choices {
   maxAttempts?: number;
   maxSprints?: number;
   timeoutMinutes?: number;
+  /** A fleet's Temporal address. False goes on without it. */
+  temporal?: string | false;
+  remote?: string;
+  taskQueue?: string;
+  workerTimeoutSeconds?: number;
 }
 
 /** Work on its way to a plan. It enters as late as what it holds allows. */
@@ -193,6 +198,11 @@ export type Happening =
   | { type: "step.failed"; key: string; reason: string; passing: boolean }
   /** Nothing more can start until a person has mended this. */
   | { type: "run.held"; reason: string }
+  | { type: "job.sent"; key: string; id: string }
+  /** A worker's report, whose happenings follow. `taken` is set for a worker's first. */
+  | { type: "job.heard"; key: string; place: number; taken?: { worker: string; attempt: number; sandbox: boolean } }
+  /** It ended with no result. */
+  | { type: "job.dropped"; key: string }
   | { type: "session.opened"; key: string; id: string }
   /** `links` are by issue. `handled` names comments and CI failures that have been passed on or posted. */
   | { type: "tracker.seen"; links?: Record<string, IssueLink>; handled?: string[] }

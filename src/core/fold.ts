@@ -3,6 +3,7 @@ import type { Event, EventOf } from "./events.ts";
 import { findingHandlers } from "./findings.ts";
 import { goalHandlers } from "./goal.ts";
 import { intakeHandlers } from "./intake.ts";
+import { jobHandlers } from "./jobs.ts";
 import { publishingHandlers } from "./publishing.ts";
 import { queueHandlers } from "./queue.ts";
 import { reviewHandlers } from "./review.ts";
@@ -23,7 +24,7 @@ const handlers: Handlers = {
 };
 
 /** Each of these hears an event in turn, so that a later one can add to what the route made of it. */
-const LAYERS = [handlers, errandHandlers, goalHandlers, publishingHandlers];
+const LAYERS = [handlers, jobHandlers, errandHandlers, goalHandlers, publishingHandlers];
 
 export function fold(events: Iterable<Event>): RunState {
   let state: RunState | undefined;
@@ -103,6 +104,7 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     earlyReviews: [],
     sealed: true,
     running: new Map(),
+    jobs: new Map(),
     sessions: new Map(),
     failures: new Map(),
     left: new Set(),

@@ -36,7 +36,7 @@ export const queueHandlers: Handlers = {
   },
   "batch.landed"(state, event) {
     const { commit, tasks } = event;
-    if (!leadsQueue(state, tasks) || commit !== (state.queue[tasks.length - 1]?.commit ?? state.tip)) return;
+    if (!canLand(state, event)) return;
     for (const entry of state.queue.splice(0, tasks.length)) land(state, entry, event);
     Object.assign(state, { green: commit, tipIsRed: false, summaries: event.summaries });
     state.suspects = Math.max(0, state.suspects - tasks.length);
@@ -67,6 +67,10 @@ export const queueHandlers: Handlers = {
     Object.assign(state, { green: commit, sealed: true });
   },
 };
+
+export function canLand(state: RunState, { commit, tasks }: { commit: string; tasks: string[] }): boolean {
+  return leadsQueue(state, tasks) && commit === (state.queue[tasks.length - 1]?.commit ?? state.tip);
+}
 
 export function queueHead(state: RunState): string {
   return state.queue.at(-1)?.commit ?? state.tip;

@@ -37,7 +37,8 @@ export const sittingHandlers: Handlers = {
     const task = step.kind === "develop" ? state.tasks.get(step.task) : undefined;
     if (task?.status !== "waiting") return;
     setStatus(state, task, "running");
-    task.toldUnread = false;
+    // A job that is taken up again has not heard what was said since it was sent.
+    if (!state.jobs.has(keyOf(step))) task.toldUnread = false;
     state.developerSessions += 1;
   },
   "step.ended"(state, { key, cut, at }) {

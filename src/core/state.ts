@@ -18,6 +18,7 @@ import type {
 } from "./events.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { GoalState } from "./goal.ts";
+import type { SentJob } from "./jobs.ts";
 import type { Step } from "./steps.ts";
 import type { IssueLink } from "./tracker.ts";
 import type { Criterion, Finding, Question, Size, Task } from "./work.ts";
@@ -140,6 +141,8 @@ export interface RunningStep {
   number: number;
   since: number;
   activity?: string;
+  /** In a fleet: who has it. Null while it waits for one. */
+  worker?: string | null;
 }
 
 export interface Spend {
@@ -220,6 +223,8 @@ export interface RunState {
   sealed: boolean;
 
   running: Map<string, RunningStep>;
+  /** Steps that are with a fleet, by key. */
+  jobs: Map<string, SentJob>;
   /** Sessions of steps that were cut short, by key. */
   sessions: Map<string, { id: string; step: Step }>;
   failures: Map<string, { count: number; reason: string; passing: boolean }>;

@@ -2,6 +2,7 @@ import { ProviderError } from "../agents/provider.ts";
 import { decide } from "../core/decide.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
+import { stepsWithWorkers } from "../core/jobs.ts";
 import { keyOf, type Step } from "../core/steps.ts";
 import type { Journal } from "../store/journal.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
@@ -12,6 +13,9 @@ const DEFAULT_WAIT_MS = 60_000;
 
 /** As the signal's reason: another process goes on at once, so the run does not pause. */
 export const HAND_OVER = Symbol("hand-over");
+
+/** A step came back from a fleet unfinished, through no fault of its own. */
+export class HandedBack extends Error {}
 
 export interface Execution {
   journal: Journal;
@@ -52,6 +56,7 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
   };
 
   try {
+    for (const step of stepsWithWorkers(journal.state)) start(step);
     while (!signal.aborted && fatal.length === 0) {
       const { start: steps, halt, wakeAt, end } = decide(journal.state, Date.now());
       if (end) {
@@ -86,6 +91,7 @@ function setback(step: Step, error: unknown): Happening[] {
   const [key, reason] = [keyOf(step), messageOf(error)];
   const cut: Happening = { type: "step.ended", key, cut: true };
   if (step.kind === "baseline") throw error;
+  if (error instanceof HandedBack) return [cut];
   if (error instanceof UsageError || error instanceof SetupError) return [{ type: "run.held", reason }, cut];
   if (!(error instanceof ProviderError)) return [{ type: "step.failed", key, reason, passing: true }];
   if (error.kind === "account") return [{ type: "run.held", reason }, cut];

@@ -4,6 +4,8 @@ import type { Provider } from "../agents/provider.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
+import { temporalSecrets } from "../fleet/connection.ts";
+import type { Fleet } from "../fleet/coordinator.ts";
 import { writeStepFile } from "../report/step-file.ts";
 import { writeReports } from "../report/write.ts";
 import { followTracker } from "../sources/trackers/follow.ts";
@@ -11,6 +13,7 @@ import type { RunContext } from "../steps/context.ts";
 import { perform } from "../steps/perform.ts";
 import { planEdits } from "../steps/plan-file.ts";
 import { personsCommit } from "../steps/run-branch.ts";
+import { settle } from "../steps/settle.ts";
 import type { Config } from "../store/config/types.ts";
 import { drain } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
@@ -56,7 +59,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   const config = withChoices(sitting.config, choices);
   const limits: Limits = { ...limitsOf(config, { answers, maxSessions }), only: sitting.only };
   const wanted = limits.lanes;
-  if (choices.lanes === undefined) limits.lanes = Math.min(limits.lanes, lanesThatFit());
+  if (choices.lanes === undefined && !choices.temporal) limits.lanes = Math.min(limits.lanes, lanesThatFit());
   record({ type: "sitting.started", limits, choices });
   if (limits.lanes < wanted)
     note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
@@ -66,8 +69,9 @@ export async function sit(sitting: Sitting): Promise<void> {
     : [];
   if (added?.length) record({ type: "checks.added", checks: added });
 
-  const workspace = openWorkspace(repo, config, { secrets: sitting.secrets, onNote: note });
-  journal.listen(warmLanes(workspace));
+  const secrets = [...(sitting.secrets ?? []), ...temporalSecrets()];
+  const workspace = openWorkspace(repo, config, { secrets, onNote: note });
+  if (!choices.temporal) journal.listen(warmLanes(workspace));
   const shared = { repo, config, provider, person, dir, state, record, lanes: workspace.lanes };
   const context: RunContext = { ...shared, quote: quoter(shared, signal) };
   const readInbox = (obeysStop: boolean): void =>
@@ -89,7 +93,9 @@ export async function sit(sitting: Sitting): Promise<void> {
   // A stop that was meant for the last sitting must not end this one.
   readInbox(false);
   const poll = setInterval(() => readInbox(true), INBOX_POLL_MS);
+  let fleet: Fleet | undefined;
   try {
+    if (choices.temporal) fleet = await (await import("../fleet/coordinator.ts")).Fleet.open(context, choices.temporal);
     // No baseline will find out that nobody can pay.
     await Promise.all([recoverLanes(repo, note), errandsOnly && provider.account?.()]);
     record(...(await lastLook()));
@@ -98,7 +104,9 @@ export async function sit(sitting: Sitting): Promise<void> {
       signal,
       lastLook,
       async perform(step, stepSignal) {
-        const results = await perform(step, { ...context, signal: stepSignal });
+        const stepContext = { ...context, signal: stepSignal };
+        const performing = fleet?.takes(step) ? fleet.perform(step, stepContext) : perform(step, stepContext);
+        const results = await settle(await performing, context);
         // A result that has been paid for is never lost for the sake of its readable copy.
         await writeStepFile(dir, state, step, results).catch((error) => note(messageOf(error)));
         return results;
@@ -109,7 +117,7 @@ export async function sit(sitting: Sitting): Promise<void> {
     if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
   } finally {
     clearInterval(poll);
-    await Promise.all([workspace.close(), tracker?.close()]);
+    await Promise.all([workspace.close(), tracker?.close(), fleet?.close()]);
   }
 }
 

@@ -23,6 +23,8 @@ const DESCRIBERS: Describers = {
   "run.held": ({ reason }) => `Holding: ${reason}`,
   note: ({ text }) => text,
   "step.started": ({ step }) => describeStep(step),
+  "job.heard": ({ key, taken }) =>
+    taken && `${key} ${taken.attempt > 1 ? "has moved to" : "is with"} worker ${taken.worker}`,
   "step.failed": ({ key, reason }) => `${key} failed: ${reason}`,
   "cost.quoted": ({ quote, budgetUsd, estimateUsd: [low, high] }) =>
     `Model: ${quote.model ?? "the runtime's default"}. Paid by: ${quote.payer}.\n` +

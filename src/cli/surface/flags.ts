@@ -19,6 +19,10 @@ export interface SittingFlags extends CommonFlags {
   envFile?: string;
   sandbox: boolean;
   detach?: boolean;
+  temporal?: string | false;
+  remote?: string;
+  taskQueue?: string;
+  workerTimeout?: number;
 }
 
 export function positiveNumber(text: string): number {

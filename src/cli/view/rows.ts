@@ -48,7 +48,7 @@ export function agentRows(state: RunState, { now, columns, mark, quiet }: Frame)
     agents.map(({ step }) => roleOf(step) ?? ""),
     ROLE_WIDTH,
   );
-  return agents.map(({ step, since, activity }) => {
+  return agents.map(({ step, since, activity, worker }) => {
     const tone = step.kind === "develop" ? "cyan" : "magenta";
     const doing = (!quiet && activity) || jobOf(state, step);
     return spread(
@@ -62,10 +62,16 @@ export function agentRows(state: RunState, { now, columns, mark, quiet }: Frame)
         "  ",
         doing,
       ],
-      [["dim", span(now - since)]],
+      [["dim", whereAndHowLong(worker, now - since)]],
       columns,
     );
   });
+}
+
+function whereAndHowLong(worker: RunningStep["worker"], ms: number): string {
+  return worker === undefined
+    ? span(ms)
+    : `${worker === null ? "no worker yet" : `on ${clip(worker, 24)}`}  ${span(ms)}`;
 }
 
 function jobOf(state: RunState, step: Step): Span {
@@ -89,7 +95,7 @@ export function queueRow({ running, byStatus, tasks }: RunState, { now, columns 
     seal: "replaying the stories at the tip",
   };
   const body = joined([doings[current.step.kind], behind]);
-  return spread(labelled(label, body), [["dim", span(now - current.since)]], columns);
+  return spread(labelled(label, body), [["dim", whereAndHowLong(current.worker, now - current.since)]], columns);
 }
 
 export function reviewRow(state: RunState): Line | undefined {

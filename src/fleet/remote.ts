@@ -1,0 +1,68 @@
+import { setTimeout } from "node:timers/promises";
+import { UsageError } from "../core/errors.ts";
+import { clip } from "../core/text.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import { GitError } from "../workspace/git/run.ts";
+
+const RETRY_MS = [500, 3000];
+const REFS_IN_A_PUSH = 200;
+
+/** The git remote through which parcels travel. */
+export class Remote {
+  readonly #repo: Repo;
+  readonly #name: string;
+
+  private constructor(repo: Repo, name: string) {
+    this.#repo = repo;
+    this.#name = name;
+  }
+
+  /** By name only: an address can hold a password, and the journal keeps what it is given. */
+  static async open(repo: Repo, name: string): Promise<Remote> {
+    if (!(await repo.git(["remote"])).split("\n").includes(name))
+      throw new UsageError("--remote must name one of this repository's remotes.", "Add it with `git remote add`.");
+    const remote = new Remote(repo, name);
+    await remote.list("refs/slipway/fleet");
+    return remote;
+  }
+
+  async push(commit: string, ref: string): Promise<void> {
+    await this.#push([`${commit}:${ref}`]);
+  }
+
+  /** Brings the objects, and moves no ref. */
+  async fetch(ref: string): Promise<void> {
+    const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-prune", "--recurse-submodules=no"];
+    await this.#git(["fetch", ...flags, "--refmap=", "--", this.#name, ref]);
+  }
+
+  async list(prefix: string): Promise<string[]> {
+    const listing = await this.#git(["ls-remote", "--", this.#name, `${prefix}/*`]);
+    return listing.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
+  }
+
+  async delete(refs: string[]): Promise<void> {
+    for (let from = 0; from < refs.length; from += REFS_IN_A_PUSH)
+      await this.#push(refs.slice(from, from + REFS_IN_A_PUSH).map((ref) => `:${ref}`));
+  }
+
+  #push(refspecs: string[]): Promise<string> {
+    const flags = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+    return this.#git(["push", ...flags, "--", this.#name, ...refspecs]);
+  }
+
+  async #git(args: string[], [wait, ...later] = RETRY_MS): Promise<string> {
+    const config = { [`remote.${this.#name}.mirror`]: "false", "http.lowSpeedLimit": "1", "http.lowSpeedTime": "120" };
+    try {
+      return await this.#repo.git(args, { needsTerminal: true, config });
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, later));
+      const cause = clip(error.stderr.trim().replace(/\/\/[^/\s]*@/g, "//"), 1000);
+      throw new UsageError(
+        `The remote ${this.#name} cannot be reached, or has refused: ${cause}`,
+        "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
+      );
+    }
+  }
+}
