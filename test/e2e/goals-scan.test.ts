@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { acrossProjects, MockProvider } from "../../src/index.ts";
@@ -62,6 +62,20 @@ test("sprint --scan builds where there is a plan, and status --scan gives one ta
   );
   expect((await json("clean", "--scan", ".")).projects[0].removed.length).toBeGreaterThan(0);
   expect(await json("plan", "--scan", ".", "-C", "a")).toMatchObject({ exitCode: 2 });
+});
+
+test("fifty repositories, some foreign and some broken, make one table", async () => {
+  const names = Array.from({ length: 45 }, (_, n) => `p${n}`);
+  const dir = projects(Object.fromEntries(names.map((name) => [name, undefined])));
+  for (const name of names.slice(0, 10))
+    appendFileSync(join(dir, name, ".git/config"), '[remote "origin"]\nurl = https://example.com/ann/p\n');
+  for (let n = 0; n < 5; n += 1) mkdirSync(join(dir, `broken${n}`, ".git"), { recursive: true });
+  const { slipway, model } = await cliProject({ dir, env: { SLIPWAY_GIT_USER: "me" } });
+
+  const { stdout } = await slipway("status", "--scan", ".");
+  expect(stdout.match(/^\w+ +(idle|skipped|error) +- +\S/gm)).toHaveLength(50);
+  expect(stdout).toContain("50 projects: 5 error, 10 skipped, 35 idle.");
+  expect(model.requests).toEqual([]);
 });
 
 test("projects share one limit on sessions and one cap, and the same call goes on", async () => {

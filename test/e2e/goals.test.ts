@@ -42,6 +42,10 @@ test("roadmap --deep gives the web to one role, which reaches no file and no loc
   expect(own(dir, "roadmap.md")).toMatch(/^---\ngoal: complete\n[\s\S]*- \[ \] Add the cart/);
   expect(git(dir, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
   expect((await slipway("resume")).stderr).toContain("There is no open run");
+  expect((await slipway("status")).stdout).toMatch(/^RUN +STATE.*\nroadmap-with-research +done/);
+
+  const noted = await slipway("roadmap", "--topic-file", ".dev/roadmap.md");
+  expect(noted.stdout).toMatch(/Wrote +\.slipway\/research\/old-aims\.md[\s\S]*\nDONE/);
 });
 
 test("plan makes the missing roadmap, approve takes an edit, and sprint builds it past a project's own reviewer", async () => {
@@ -80,6 +84,17 @@ test("plan makes the missing roadmap, approve takes an edit, and sprint builds i
   const projects = join(home, ".claude", "projects");
   const transcript = readdirSync(projects, { recursive: true }).find((name) => name.endsWith(`${id}.jsonl`));
   expect(readFileSync(join(projects, transcript), "utf8")).toContain("slipway/project/auditor");
+});
+
+test("build . makes a roadmap and plans from it, with roles from --agents-dir", async () => {
+  const { json, sessions } = await cliProject({
+    script: team(scripted(sprints(["cart"]))),
+    files: { "agents/critic.md": "Be gentle." },
+  });
+  const waiting = await json("build", ".", "--agents-dir", "agents");
+  expect(waiting, waiting.stderr).toMatchObject({ exitCode: 3, run: "sprint-shop", next: "slipway resume --yes" });
+  expect(sessions("product")[0].prompt).toContain("- [ ] Add the cart");
+  expect(sessions("critic")[0].system).toContain("Be gentle.");
 });
 
 test("ralph stacks three sprints on one branch, and a person closes it", async () => {
