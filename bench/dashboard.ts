@@ -69,7 +69,7 @@ async function withDashboard(use: (url: string, page: Page) => Promise<void>): P
 
 async function open(page: Page, url: string): Promise<void> {
   await page.goto(url, { waitUntil: "commit" });
-  await page.waitForFunction("document.querySelector('.node') && document.querySelector('.slivers')");
+  await page.waitForFunction(() => document.querySelector(".node") && document.querySelector(".slivers"));
 }
 
 async function tour(page: Page): Promise<void> {
@@ -80,7 +80,10 @@ async function tour(page: Page): Promise<void> {
     for (const tab of ["tasks", "evidence"]) {
       const shown = await timed(async () => {
         await page.evaluate(`document.querySelector('.tabs a[href*=${tab}]').click()`);
-        await page.waitForFunction(`document.querySelector('${tab === "tasks" ? ".row.task" : ".row.criterion"}')`);
+        await page.waitForFunction(
+          (row) => document.querySelector(row),
+          tab === "tasks" ? ".row.task" : ".row.criterion",
+        );
       });
       console.log(`  ${tab}: opens in ${ms(shown)}; ${await scrolled(page, ".windowed")}`);
     }

@@ -8,7 +8,7 @@ import { launchChromium, linkOf } from "../test/support/browser.ts";
 const root = join(import.meta.dirname, "..");
 await execa(process.execPath, [join(root, "scripts/build.mjs")], { stdio: "inherit" });
 
-const demo = await stageDemo({ delayMs: 2_500 });
+const demo = await stageDemo({ delayMs: 2_000 });
 const slipway = (...args: string[]) =>
   execa(process.execPath, [join(root, "dist/cli/main.js"), ...args, "-C", demo.dir], {
     env: demo.env,
@@ -17,21 +17,21 @@ const slipway = (...args: string[]) =>
     reject: false,
   });
 const dashboard = slipway("dashboard", "--no-open", "--port", "0", "--json");
-const build = slipway("build", DEMO_REQUEST, "--yes", "--lanes", "3");
+const link = await linkOf(dashboard);
+const build = slipway("build", DEMO_REQUEST, "--yes", "--lanes", "3", "--quiet");
+build.stderr.pipe(process.stderr);
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const shoot = (name: string) => page.screenshot({ path: join(root, "docs/images", name), fullPage: true });
-  page.setDefaultTimeout(300_000);
-  await page.goto(await linkOf(dashboard));
+  page.setDefaultTimeout(150_000);
+  await page.goto(link);
   await page.locator("a.run").click();
-  await page.waitForFunction(
-    () => document.querySelectorAll(".node.good").length >= 2 && document.querySelectorAll(".at-work li").length >= 3,
-  );
+  // Late enough for every kind of step to be on the timeline.
+  await page.locator(".at-work li", { hasText: "fixer" }).filter({ hasNotText: "Starting" }).waitFor();
   await shoot("dashboard.png");
 
-  const { exitCode, stderr } = await build;
-  if (exitCode !== 0) throw new Error(`The demo was not approved:\n${stderr}`);
+  if ((await build).exitCode !== 0) throw new Error("The demo was not approved.");
   await page.emulateMedia({ colorScheme: "dark" });
   await page.getByRole("link", { name: "the evidence" }).click();
   await page.locator(".diff").first().waitFor();

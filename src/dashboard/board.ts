@@ -26,7 +26,7 @@ export class Board {
   /** By folder, the least recently used first. */
   readonly #followed = new Map<string, FollowedRun>();
   /** Of runs at rest, so that listing them does not keep them in memory. */
-  readonly #cards = new Map<string, { changed: number; card: Project["runs"][number] }>();
+  readonly #cards = new Map<string, { changed: number; until: number; card: Project["runs"][number] }>();
 
   constructor(findRoots: () => string[]) {
     this.#findRoots = findRoots;
@@ -68,14 +68,16 @@ export class Board {
     const dir = runDir(root, run);
     const changed = statSync(journalPath(dir), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const known = this.#cards.get(dir);
-    if (known?.changed === changed) return known.card;
+    if (known?.changed === changed && Date.now() < known.until) return known.card;
     const card = await this.#follow(root, run)
       .read()
       .then(
         ({ state }) => ({ ...cardOf(state), run }),
         (error: unknown) => ({ run, problem: messageOf(error) }),
       );
-    if ("problem" in card || card.status !== "running") this.#cards.set(dir, { changed, card });
+    // An open run can change with no event: a person may commit on its branch.
+    const until = "problem" in card || card.ended ? Number.POSITIVE_INFINITY : Date.now() + RESCAN_MS;
+    if ("problem" in card || card.status !== "running") this.#cards.set(dir, { changed, until, card });
     return card;
   }
 }

@@ -9,6 +9,8 @@ import { runDir } from "../store/runs.ts";
 import { Log } from "./log.ts";
 import { Timeline } from "./timeline.ts";
 
+const LOOK_AT_GIT_MS = 2_000;
+
 /** All that one pass over a journal gives. */
 export class Reading {
   readonly state: RunState;
@@ -41,8 +43,9 @@ export class FollowedRun {
   #reading: Reading | undefined;
   #stamp = "";
   #file = "";
-  /** The reading holds a pause that is not in the journal, so nothing can be added to it. */
-  #presumedKilled = false;
+  /** Set while the reading holds a pause that is not in the journal, so that nothing may be added to it. */
+  #recordedStatus: RunState["status"] | undefined;
+  #lookedAt = 0;
 
   constructor(root: string, name: string) {
     this.root = root;
@@ -52,29 +55,34 @@ export class FollowedRun {
   }
 
   async read(): Promise<Reading> {
+    await this.#lookOutside(this.#catchUp());
     const reading = this.#catchUp();
+    this.version = `${this.#stamp}-${reading.state.status}`;
+    return reading;
+  }
+
+  /** A killed process, or a commit after the verdict, makes a pause that the journal does not hold. */
+  async #lookOutside(reading: Reading): Promise<void> {
     const { state } = reading;
-    if (state.status === "running") {
-      // On a copy, since the journal may grow while the lock is looked at.
-      const stamp = this.#stamp;
-      const seen = await asItStands(this.root, { ...state, running: new Map() });
-      if (seen.status === "paused" && this.#catchUp() === reading && this.#stamp === stamp && !this.#presumedKilled) {
-        reading.take({ type: "run.paused", reasons: seen.reasons, next: seen.next ?? "", at: state.updatedAt });
-        this.#presumedKilled = true;
-      }
-    }
-    this.version = `${this.#stamp}-${this.#reading?.state.status}`;
-    return this.#reading ?? reading;
+    const [stamp, status] = [this.#stamp, this.#recordedStatus ?? state.status];
+    if (status === "running" ? this.#recordedStatus : Date.now() - this.#lookedAt < LOOK_AT_GIT_MS) return;
+    this.#lookedAt = Date.now();
+    // On a copy, since the journal may grow meanwhile.
+    const seen = await asItStands(this.root, { ...state, status, running: new Map() });
+    if (this.#catchUp() !== reading || this.#stamp !== stamp || seen.status === state.status) return;
+    if (this.#recordedStatus) this.#reading = undefined;
+    else reading.take({ type: "run.paused", reasons: seen.reasons, next: seen.next ?? "", at: state.updatedAt });
+    this.#recordedStatus = status;
   }
 
   #catchUp(): Reading {
     const { ino, birthtimeMs, size, mtimeMs } = statSync(journalPath(this.dir));
     const [file, stamp] = [`${ino}-${birthtimeMs}`, `${size}-${mtimeMs}`];
     if (this.#reading && stamp === this.#stamp) return this.#reading;
-    if (!this.#reading || this.#presumedKilled || file !== this.#file || size < this.#reader.offset) {
+    if (!this.#reading || this.#recordedStatus || file !== this.#file || size < this.#reader.offset) {
       this.#reader = new JournalReader(this.dir);
       this.#reading = undefined;
-      this.#presumedKilled = false;
+      this.#recordedStatus = undefined;
     }
     // Held aside, so that a read which throws half-way leaves nothing to be built on.
     let reading = this.#reading;

@@ -1,13 +1,13 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { lines, simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
 import { fold } from "../../src/core/fold.ts";
 import { FollowedRun, Reading } from "../../src/dashboard/followed-run.ts";
 import { overviewOf } from "../../src/dashboard/views/overview.ts";
 import { lockFile } from "../../src/store/lock.ts";
-import { scratch } from "../support/repo.ts";
+import { git, makeRepo, scratch } from "../support/repo.ts";
 
 const EVENTS = JSON.parse(JSON.stringify(simulatedRun("r", 30, 1)));
 
@@ -79,4 +79,17 @@ test("a run that is removed and begun again under its name is read from the star
   rmSync(run.dir, { recursive: true });
   writeRun(root, "r", EVENTS);
   expect((await run.read()).state).toEqual(fold(structuredClone(EVENTS)));
+});
+
+test("an approval does not cover a commit that is added to the run branch, until that is taken off again", async () => {
+  const root = makeRepo();
+  writeRun(root, "r", EVENTS);
+  git(root, "branch", "slipway/r");
+  const run = new FollowedRun(root, "r");
+  expect((await run.read()).state).toMatchObject({
+    status: "paused",
+    reasons: [expect.stringContaining("not been checked")],
+  });
+  git(root, "branch", "-D", "slipway/r");
+  await vi.waitUntil(async () => (await run.read()).state.status === "approved", { timeout: 60_000, interval: 250 });
 });

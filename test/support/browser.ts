@@ -13,11 +13,16 @@ export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
 export function launchChromium() {
   const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
   // No name resolves, so nothing but loopback can be reached.
-  const args = [...quiet, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const args = [
+    ...quiet,
+    "--disable-lcd-text",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ];
   return chromium.launch({ executablePath: CHROMIUM, args });
 }
 
-/** The link that a `slipway dashboard --json` process prints. */
+/** The link that a `slipway dashboard --json` process prints. Call it as soon as the process is started. */
 export async function linkOf(child) {
   const [line] = await once(createInterface(child.stdout), "line");
   const { url, reasons } = JSON.parse(line);

@@ -32,7 +32,7 @@ export function Graph({ tasks }: { tasks: TaskRow[] }): JSX.Element {
   const lines = (wanted: (edge: (typeof edges)[number]) => boolean): string =>
     shown
       .filter(wanted)
-      .map(({ path }) => path)
+      .map(({ from, to }) => curve(from, to))
       .join("");
   return (
     <div class="graph" ref={ref}>
@@ -70,7 +70,7 @@ interface Node {
 function placed(
   tasks: TaskRow[],
   fit: number,
-): { nodes: Node[]; edges: Array<{ from: Node; to: Node; path: string }>; width: number; height: number } {
+): { nodes: Node[]; edges: Array<{ from: Node; to: Node }>; width: number; height: number } {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const nodes = new Map<string, Node>();
   let [width, height] = [0, 0];
@@ -82,7 +82,7 @@ function placed(
   const edges = [...nodes.values()].flatMap((to) =>
     to.task.depends.flatMap((id) => {
       const from = nodes.get(id);
-      return from ? { from, to, path: curve(from, to) } : [];
+      return from ? { from, to } : [];
     }),
   );
   return { nodes: [...nodes.values()], edges, width, height };

@@ -69,6 +69,7 @@ function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; z
   const scale = width / clock;
   const [from, to] = [sight.left - 200, sight.left + sight.width + 200];
   const slivers = new Map<string, string>();
+  const drawnTo = new Map<string, number>();
   const bars: JSX.Element[] = [];
   for (const [index, span] of spans.entries()) {
     const [x, right] = [span.start * scale, (span.end ?? clock) * scale];
@@ -77,6 +78,9 @@ function Lanes({ overview, clock, zoom }: { overview: Overview; clock: number; z
     const y = AXIS + row * ROW + (ROW - BAR) / 2;
     const look = `${span.failed ? "bad" : span.work}${critical.has(index) ? " critical" : ""}`;
     if (right - x < LABELLED) {
+      // Of many that fall in one pixel, one is drawn.
+      if (right < (drawnTo.get(`${row} ${look}`) ?? 0)) continue;
+      drawnTo.set(`${row} ${look}`, x + 1);
       slivers.set(
         look,
         `${slivers.get(look) ?? ""}M${x.toFixed(1)} ${y}h${Math.max(1, right - x - 1).toFixed(1)}v${BAR}H${x.toFixed(1)}z`,
