@@ -1,0 +1,53 @@
+// What speed and cost rest on, in counts that need no clock.
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cliProject } from "../support/cli.ts";
+import { mockProject } from "../support/mock.ts";
+import { scratch } from "../support/repo.ts";
+import { planOf } from "../support/team.ts";
+
+const independent = (count) => planOf(Object.fromEntries(Array.from({ length: count }, (_, n) => [`part-${n}`, []])));
+
+test("every developer, in whichever lane, sends the same small prefix, and a later one reads it from the cache", async () => {
+  const { json, sessions } = await cliProject({ files: { "plan.md": planOf({ a: [], b: [], c: ["a", "b"] }) } });
+  expect(await json("build", "--spec", "plan.md", "--yes")).toMatchObject({ status: "approved" });
+
+  const developers = sessions("developer");
+  const prefixes = developers.map(({ body }) => JSON.stringify([body.tools, body.system]));
+  expect(new Set(developers.map(({ cwd }) => cwd)).size).toBeGreaterThan(1);
+  expect(new Set(prefixes).size).toBe(1);
+  expect(prefixes[0].length / 4).toBeLessThan(2700);
+  expect(developers.at(-1).usage.cache_read_input_tokens).toBeGreaterThan(0.9 * (prefixes[0].length / 4));
+  expect(developers.at(-1).usage.cache_creation_input_tokens).toBeLessThan(300);
+});
+
+test("sixteen tasks that finish together land in a few runs of the suite, each with its own red test", async () => {
+  // The suite stands for a slow one: it does not end while a task is still on its way to the queue.
+  const signals = scratch();
+  const hold = join(signals, "hold");
+  const manifest = { type: "module", scripts: { test: "sh wait.sh && node --test" } };
+  const events = [];
+  const project = mockProject({
+    files: {
+      "plan.md": independent(16),
+      "package.json": JSON.stringify(manifest),
+      "wait.sh": `while [ -e ${hold} ]; do sleep 0.2; done`,
+    },
+    config: { sandbox: { allowRead: [signals] } },
+    onEvent(event, { queue }) {
+      events.push(event.type);
+      if (event.type === "plan.approved") writeFileSync(hold, "");
+      if (queue.length === 16) rmSync(hold, { force: true });
+    },
+  });
+  const { status, state, run } = await project.orchestrator.build({ spec: "plan.md" }, { lanes: 16 });
+
+  expect(status).toBe("approved");
+  for (const { task, evidence } of state.tasks.values()) expect(evidence.redTests.join()).toContain(`${task.id} works`);
+  const batches = events.filter((type) => type === "batch.landed").length;
+  const runs = readdirSync(join(project.dir, ".slipway/runs", run, "results")).length;
+  expect(batches).toBeLessThanOrEqual(2);
+  // The baseline and the marks, and for each batch its head and one red run.
+  expect(runs).toBeLessThanOrEqual(2 + 2 * batches);
+});
