@@ -19,7 +19,7 @@ export async function pullRequest(run: string | undefined, flags: PullRequestFla
   const resume = (run: string) => {
     const progress = new Progress(false);
     const onEvent = progress.show.bind(progress);
-    return new Orchestrator({ root, config: configFor(flags), onEvent })
+    return new Orchestrator({ root, config: configFor(flags), envFile: flags.envFile, onEvent })
       .resume({ run, signal })
       .finally(() => progress.stop());
   };

@@ -7,6 +7,7 @@ export interface PullRequestFlags extends CommonFlags {
   watch?: boolean;
   maxRounds?: number;
   waitMinutes?: number;
+  envFile?: string;
   partial?: boolean;
   sandbox: boolean;
 }
@@ -24,6 +25,7 @@ export function addTrackers(program: Command): void {
     .option("--remote <name>", "where --pr pushes (default: origin)")
     .option("--watch", "with --pr: follow CI and review comments, and push fixes")
     .option("--max-rounds <n>", "with --watch: rounds of fixes (default: 3)", wholeNumber)
+    .option("--env-file <file>", "with --watch: read model keys from this file")
     .option("--wait-minutes <n>", "with --watch: how long to wait for CI each time (default: 60)", positiveNumber);
 
   withCommon(program.command("sync").description("send Linear the updates that an outage held back")).action(

@@ -69,6 +69,7 @@ export class Follower {
     clearTimeout(this.#timer);
     this.#dueAt = Date.now() + ms;
     this.#timer = setTimeout(async () => {
+      this.#dueAt = Number.POSITIVE_INFINITY;
       await this.#attempt(async (adapter) => {
         await this.#pull(adapter, ++this.#polls % WHOLE_EVERY === 0);
         this.#isCurrent = false;
@@ -78,7 +79,6 @@ export class Follower {
         this.#failures = 0;
         this.#takeIn();
       });
-      this.#dueAt = Number.POSITIVE_INFINITY;
       this.#pollIn(this.#failures > 0 ? this.#backoff : pollMs());
     }, ms);
   }

@@ -4,7 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { positive } from "../values.ts";
 import { Unavailable } from "./types.ts";
 
-const REQUEST_MS = 30_000;
+const REQUEST_MS = 20_000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 
 export function pollMs(): number {

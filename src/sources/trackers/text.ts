@@ -9,12 +9,12 @@ const MAX_TEXT = 70_000;
 
 /** GitHub's and Linear's closing words, before an issue's number or address. */
 const CLOSING =
-  /\b((?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:resolv|complet)(?:e[sd]?|ing)|implement(?:s|ed|ing)?)[\s:*_`[]{1,20})(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|[a-z][a-z\d]{0,9}-\d|https?:\/\/\S{1,300}\/(?:issues?|pull)\/)/gi;
+  /\b((?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:resolv|complet)(?:e[sd]?|ing)|implement(?:s|ed|ing)?))(?=[\s:*_`[]{1,20}(?:(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|[a-z][a-z\d]{0,9}-\d|https?:\/\/\S{1,300}\/(?:issues?|pull)\/))/gi;
 const STEPS_HEADING = /^(?:#{1,6} +|\*\*)(?:test steps|acceptance criteria):?(?:\*\*)?:? *$/im;
 
-/** For a commit message or a pull request: "Fixes #3" becomes "Fixes (see) #3", and nobody is mentioned. */
+/** For a commit message or a pull request: "Fixes #3" reads the same and closes nothing, and nobody is mentioned. */
 export function closingNothing(text: string): string {
-  return text.replace(CLOSING, "$1(see) ").replace(/(?<![a-z\d])@(?=\w)/gi, `@${JOINER}`);
+  return text.replace(CLOSING, `$1${JOINER}`).replace(/(?<![a-z\d])@(?=\w)/gi, `@${JOINER}`);
 }
 
 /** Keeps its markup, but mentions nobody and refers to no issue. Linear makes a mention of a plain address. */

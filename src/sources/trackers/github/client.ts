@@ -56,7 +56,7 @@ export class GitHub {
       const answer = await this.api.rest.repos
         .getCollaboratorPermissionLevel({ ...this.where, username })
         .catch((error) => {
-          if (!(error instanceof Refusal && error.status === 404)) throw error;
+          if (!(error instanceof Refusal && [403, 404].includes(error.status))) throw error;
         });
       this.#writers.set(username, ["admin", "write"].includes(answer?.data.permission ?? ""));
     }

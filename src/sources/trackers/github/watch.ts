@@ -48,7 +48,8 @@ export async function watchPullRequest(options: WatchOptions): Promise<Watched> 
     if (rounds > 0 || hasFixUnderWay(to)) {
       const outcome = await options.resume(run);
       const paused = outcome.status === "paused";
-      if (paused || (outcome.status !== "approved" && !options.partial)) {
+      const hasPassed = outcome.status === "approved" || (options.partial && outcome.state.unsettled.size === 0);
+      if (paused || !hasPassed) {
         const reasons = ["The fix has not been approved, so it is not pushed.", ...outcome.reasons];
         return { ...offered, rounds, paused, reasons, next: outcome.next ?? "slipway resume --retry" };
       }

@@ -5,11 +5,12 @@ import type { Comment, Issue } from "../types.ts";
 import { isOpen } from "../work.ts";
 import type { Linear } from "./client.ts";
 import { isOwn } from "./ids.ts";
-import type { IssueNode } from "./operations.ts";
+import type { IssueNode, Nodes } from "./operations.ts";
 
 export const META_TITLE = "[META]";
 /** A change can become visible a little after the time that it bears. */
 const OVERLAP_MS = 2000;
+const FEW_CHANGES = 20;
 const STATUSES: Record<string, IssueStatus> = {
   started: "started",
   completed: "done",
@@ -24,7 +25,7 @@ export class Board {
   /** By issue. Each team has its own states. */
   readonly teams: Map<string, string> = new Map();
   /** Slipway's comments, by id. */
-  readonly posted: Map<string, Comment> = new Map();
+  readonly posted: Map<string, Comment & { issue: string }> = new Map();
   readonly #linear: Linear;
   readonly #project: string;
   readonly #meta: string | undefined;
@@ -40,20 +41,18 @@ export class Board {
 
   async pull(whole: boolean): Promise<void> {
     await this.pullIssues(whole);
-    const filter = { issue: { project: { id: { eq: this.#project } } }, ...this.#since("comments", whole) };
-    const nodes = await this.#linear.all("comments", { filter });
+    const nodes = await this.#changed("comments", { issue: { project: { id: { eq: this.#project } } } }, whole);
     if (whole) for (const comments of this.#comments.values()) comments.clear();
     for (const { id, body, createdAt, updatedAt, issue, user, botActor } of nodes) {
       this.#latest.comments = Math.max(this.#latest.comments, Date.parse(updatedAt));
       const comment = { author: visible(user?.name ?? ""), text: visible(body), createdAt };
-      if (isOwn(id)) this.posted.set(id, comment);
+      if (isOwn(id)) this.posted.set(id, { ...comment, issue: issue?.id ?? "" });
       else if (issue && user && !botActor) this.#commentsOn(issue.id).set(id, comment);
     }
   }
 
   async pullIssues(whole: boolean): Promise<void> {
-    const filter = { project: { id: { eq: this.#project } }, ...this.#since("issues", whole) };
-    const nodes = await this.#linear.all("issues", { filter });
+    const nodes = await this.#changed("issues", { project: { id: { eq: this.#project } } }, whole);
     for (const { id, inverseRelations } of nodes) {
       if (inverseRelations.pageInfo.hasNextPage) inverseRelations.nodes = await this.#linear.all("relations", { id });
     }
@@ -67,9 +66,15 @@ export class Board {
     }
   }
 
-  #since(kind: "issues" | "comments", whole: boolean): object {
+  #changed<Kind extends "issues" | "comments">(
+    kind: Kind,
+    filter: object,
+    whole: boolean,
+  ): Promise<Array<Nodes[Kind]>> {
     const latest = this.#latest[kind];
-    return whole || latest === 0 ? {} : { updatedAt: { gt: new Date(latest - OVERLAP_MS).toISOString() } };
+    if (whole || latest === 0) return this.#linear.all(kind, { filter });
+    const updatedAt = { gt: new Date(latest - OVERLAP_MS).toISOString() };
+    return this.#linear.all(kind, { filter: { ...filter, updatedAt } }, FEW_CHANGES);
   }
 
   #commentsOn(issue: string): Map<string, Comment> {

@@ -28,12 +28,20 @@ export class Linear {
     this.#signal = signal;
   }
 
-  /** Reads every page. */
-  async all<Name extends keyof Nodes>(name: Name, variables: object = {}): Promise<Array<Nodes[Name]>> {
+  /** Reads every page. A page is paid for by the size that is asked for, so `firstSize` makes a quiet poll cheap. */
+  async all<Name extends keyof Nodes>(
+    name: Name,
+    variables: object = {},
+    firstSize?: number,
+  ): Promise<Array<Nodes[Name]>> {
     const nodes: Array<Nodes[Name]> = [];
     for (let after: string | null = null; ; ) {
       type Holder = { page: Page<Nodes[Name]> };
-      const data: Holder & { issue?: Holder } = await this.#send(QUERIES[name], { ...variables, after });
+      const data: Holder & { issue?: Holder } = await this.#send(QUERIES[name], {
+        ...variables,
+        after,
+        first: after ? undefined : firstSize,
+      });
       const { page } = data.issue ?? data;
       nodes.push(...page.nodes);
       if (!page.pageInfo.hasNextPage) return nodes;

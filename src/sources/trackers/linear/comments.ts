@@ -17,7 +17,7 @@ interface Remark {
   body: () => string;
 }
 
-/** The last commit that a comment of Slipway's names. */
+/** The commit that a Done comment names. */
 export const COMMIT: RegExp = /Commit `([\da-f]{40,64})`/;
 
 export async function postComments(mirror: Mirror): Promise<void> {

@@ -16,10 +16,10 @@ export const QUERIES = {
   projects: `query Projects($filter: ProjectFilter!, $after: String) {
     page: projects(first: 10, after: $after, filter: $filter, includeArchived: true) {
       nodes { id name content trashed teams(first: 1) { nodes { id } } } ${PAGE} } }`,
-  issues: `query Issues($filter: IssueFilter!, $after: String) {
-    page: issues(first: 100, after: $after, filter: $filter, includeArchived: true) { nodes { ${ISSUE} } ${PAGE} } }`,
-  comments: `query Comments($filter: CommentFilter!, $after: String) {
-    page: comments(first: 250, after: $after, filter: $filter) {
+  issues: `query Issues($filter: IssueFilter!, $first: Int = 100, $after: String) {
+    page: issues(first: $first, after: $after, filter: $filter, includeArchived: true) { nodes { ${ISSUE} } ${PAGE} } }`,
+  comments: `query Comments($filter: CommentFilter!, $first: Int = 250, $after: String) {
+    page: comments(first: $first, after: $after, filter: $filter) {
       nodes { id body createdAt updatedAt issue { id } user { name } botActor { type } } ${PAGE} } }`,
   relations: `query Relations($id: String!, $after: String) {
     issue(id: $id) { page: inverseRelations(first: 250, after: $after) { ${RELATIONS} } } }`,
@@ -32,8 +32,7 @@ export const MUTATIONS = {
     issueBatchUpdate(ids: $ids, input: { stateId: $state }) { success } }`,
 };
 
-export const ENTITIES = ["Project", "IssueLabel", "IssueRelation", "Comment"] as const;
-export type Entity = (typeof ENTITIES)[number];
+export type Entity = "Project" | "IssueLabel" | "IssueRelation" | "Comment";
 
 /** So many creations in one request, with the variables `i0`, `i1` and so on. */
 export function creation(entity: Entity, count: number): string {
