@@ -31,6 +31,8 @@ export interface AgentRequest {
   extraTools: AgentTool[];
   schema: z.ZodType;
   confinement: Confinement;
+  /** The name of the provider that is to run it, for one that stands for several. */
+  provider?: string;
   model?: string;
   maxTurns?: number;
   /** The id of an earlier session to go on with. */
@@ -61,8 +63,8 @@ export interface Account {
 /** Runs one role once. It rejects with a `ProviderError`, or with the signal's reason. */
 export interface Provider {
   run(request: AgentRequest): Promise<AgentResult>;
-  /** `model` is the one that config asks for. */
-  account?(model?: string): Promise<Account>;
+  /** `model` is the one that config asks for, and `inUse` names the run's providers, its own first. */
+  account?(model?: string, inUse?: string[]): Promise<Account>;
 }
 
 export type ProviderErrorKind =

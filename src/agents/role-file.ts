@@ -15,6 +15,7 @@ const frontmatter = z
     output: z.enum(Object.keys(OUTPUTS) as OutputKind[]),
     tools: toolList,
     allowed_tools: toolList,
+    provider: z.string(),
     model: z.string(),
     max_turns: z.int().positive(),
     max_budget_usd: z.number().positive(),
@@ -27,6 +28,7 @@ export interface RoleFile {
   description?: string;
   output?: OutputKind;
   tools?: string[];
+  provider?: string;
   model?: string;
   maxTurns?: number;
   maxBudgetUsd?: number;
@@ -58,6 +60,7 @@ export function readRoleFile(path: string): RoleFile {
     description: settings.description,
     output: settings.output,
     tools: typeof tools === "string" ? (tools.match(/[^\s,(]+(\([^)]*\))?/g) ?? []) : tools,
+    provider: settings.provider,
     model: settings.model === "inherit" ? undefined : settings.model,
     maxTurns: settings.max_turns,
     maxBudgetUsd: settings.max_budget_usd,

@@ -114,6 +114,7 @@ function override(base: Role, file: RoleFile, note: Warn): Role {
     description: file.description ?? base.description,
     prompt: file.body || base.prompt,
     tools: [...new Set(asked)].filter((tool) => permitted.has(tool)),
+    provider: file.provider ?? base.provider,
     model: file.model ?? base.model,
     maxTurns: file.maxTurns ?? base.maxTurns,
     maxBudgetUsd: file.maxBudgetUsd ?? base.maxBudgetUsd,

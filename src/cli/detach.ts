@@ -5,10 +5,11 @@ import { closeSync, openSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
 import type { Provider } from "../agents/provider.ts";
+import { routerFor } from "../agents/routing.ts";
 import { UsageError } from "../core/errors.ts";
 import { HAND_OVER } from "../engine/executor.ts";
+import { loadConfig } from "../store/config/load.ts";
 import { lockPath } from "../store/journal-reader.ts";
 import { holderOf } from "../store/lock.ts";
 import { LOG_FILE } from "../store/prune-runs.ts";
@@ -22,8 +23,9 @@ export interface Detached {
 
 /** Names who pays as the real provider does. In place of a model call, it ends the sitting. */
 export function providerUntilSpending({ projectDir = ".", envFile }: SittingFlags, sitting: AbortController): Provider {
+  const root = projectRoot(projectDir);
   return {
-    account: (model) => new ClaudeCodeProvider({ root: projectRoot(projectDir), envFile }).account(model),
+    account: (model, inUse) => routerFor(loadConfig(root), { root, envFile }).account(model, inUse),
     async run({ signal }) {
       sitting.abort(HAND_OVER);
       if (!signal.aborted) await once(signal, "abort");

@@ -41,6 +41,7 @@ export async function sit(
   const { state } = await work(orchestrator, {
     yes,
     signal: AbortSignal.any([signal, handOver.signal]),
+    provider: flags.provider,
     model,
     lanes,
     budgetUsd,

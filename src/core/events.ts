@@ -81,6 +81,7 @@ export interface Limits {
 
 /** Flags that hold for the rest of the run. */
 export interface Choices {
+  provider?: string;
   model?: string;
   lanes?: number;
   budgetUsd?: number;

@@ -5,6 +5,7 @@ export interface Role {
   prompt: string;
   /** The runtime's own tools. Only a role whose output is `work` can have Edit or Write. */
   tools: string[];
+  provider?: string;
   model?: string;
   maxTurns?: number;
   /** For all of this role's sessions in a run. */

@@ -9,9 +9,17 @@ export function mergeChoices(earlier: Choices, given: Choices): Choices {
   return defined({ ...earlier, ...lifted, ...defined(given) });
 }
 
-/** `--model` is for every role, so it also wins over models that config gives by role. */
+/** `--model` is for every role, so it also wins over models that config gives by role. So does `--provider`. */
 export function withChoices(config: Config, choices: Choices): Config {
-  return { ...config, ...choices, models: choices.model ? {} : config.models };
+  // The models in config are its own provider's, and mean nothing to another.
+  const isOther = choices.provider !== undefined && choices.provider !== config.provider;
+  return {
+    ...config,
+    ...(isOther && { model: undefined, strongerModel: undefined }),
+    ...choices,
+    models: choices.model || isOther ? {} : config.models,
+    roleProviders: choices.provider ? {} : config.roleProviders,
+  };
 }
 
 export function limitsOf(config: Config, sitting: Pick<Limits, "answers" | "maxSessions">): Limits {

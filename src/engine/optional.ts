@@ -65,6 +65,12 @@ export function requireOptional(names: string[], env: Env = process.env): string
   );
 }
 
+/** The one program that the package in `folder` installs. */
+export function programIn(folder: string): string {
+  const { bin = {} } = manifestIn(folder);
+  return join(folder, typeof bin === "string" ? bin : (Object.values(bin)[0] ?? ""));
+}
+
 function entryIn(exports: Exports | undefined): string | undefined {
   if (typeof exports !== "object") return exports;
   return entryIn(exports["."] ?? exports.node ?? exports.import ?? exports.default);

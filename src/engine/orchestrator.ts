@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
 import type { Provider } from "../agents/provider.ts";
+import { routerFor } from "../agents/routing.ts";
 import { requireOpen } from "../core/ended.ts";
 import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
@@ -36,7 +36,7 @@ export interface OrchestratorOptions {
   root: string;
   /** By default, `loadConfig(root)`. */
   config?: Config;
-  /** By default, a `ClaudeCodeProvider`. */
+  /** For every role. By default, each runs on the one that config names. */
   provider?: Provider;
   /** A file of keys for the default provider. Agents cannot read it. */
   envFile?: string;
@@ -206,7 +206,6 @@ export class Orchestrator {
   ): Promise<Outcome> {
     const { person, envFile, onEvent } = this.#options;
     const { state } = journal;
-    const { prices, mcpServers } = config;
     if (onEvent) journal.listen(onEvent);
     const notifier = notifyOn(journal, config.notify, repo.root);
     try {
@@ -214,7 +213,7 @@ export class Orchestrator {
       await sit({
         repo,
         config,
-        provider: this.#options.provider ?? new ClaudeCodeProvider({ root: repo.root, envFile, prices, mcpServers }),
+        provider: this.#options.provider ?? routerFor(config, { root: repo.root, envFile }),
         person,
         secrets: envFile ? [resolve(envFile)] : [],
         journal,

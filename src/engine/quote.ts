@@ -1,3 +1,4 @@
+import { providersInUse } from "../agents/routing.ts";
 import { estimateUsd } from "../core/estimate.ts";
 import type { RunContext } from "../steps/context.ts";
 
@@ -6,7 +7,11 @@ export function quoter(context: Omit<RunContext, "quote">, signal: AbortSignal):
   const { state, config, provider, person } = context;
   let quoted: Promise<void> | undefined;
   const quote = async (): Promise<void> => {
-    const account = (await provider.account?.(config.model)) ?? { payer: "the provider's account", notional: false };
+    const inUse = providersInUse(config, state.charter.roles);
+    const account = (await provider.account?.(config.model, inUse)) ?? {
+      payer: "the provider's account",
+      notional: false,
+    };
     const [estimate, { budgetUsd }] = [estimateUsd(state), state.limits];
     context.record({
       type: "cost.quoted",

@@ -97,7 +97,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   try {
     if (choices.temporal) fleet = await (await import("../fleet/coordinator.ts")).Fleet.open(context, choices.temporal);
     // No baseline will find out that nobody can pay.
-    await Promise.all([recoverLanes(repo, note), errandsOnly && provider.account?.()]);
+    await Promise.all([recoverLanes(repo, note), errandsOnly && provider.account?.(config.model, [config.provider])]);
     record(...(await lastLook()));
     await execute({
       journal,

@@ -1,3 +1,4 @@
+import { providersInUse } from "../agents/routing.ts";
 import { detectChecks } from "../checks/detect.ts";
 import { takeBaseline } from "../checks/evidence/index.ts";
 import { parseStory, STORIES_DIR } from "../checks/stories/files.ts";
@@ -16,7 +17,7 @@ export const baseline: Performer<"baseline"> = async (_, context) => {
   const [bench, { checks, stories }] = await Promise.all([
     benchOf(context),
     checksAt(repo, config, commit),
-    context.provider.account?.(),
+    context.provider.account?.(config.model, providersInUse(config, state.charter.roles)),
   ]);
   const { summaries, redStories, problems } = await takeBaseline(bench, { commit, checks, stories });
   if (problems.length > 0) throw new UsageError(problems.join("\n"), "Nothing has been spent.");

@@ -5,6 +5,7 @@ import { OUTPUTS, type Output, type OutputKind } from "../agents/outputs.ts";
 import { paragraphs, section } from "../agents/prompt-parts.ts";
 import { type AgentTool, ProviderError } from "../agents/provider.ts";
 import { repoMap } from "../agents/repo-map.ts";
+import { choose } from "../agents/routing.ts";
 import { CONTEXT_LIMIT, systemPrompt } from "../agents/system-prompt.ts";
 import { appTools } from "../checks/app/tools.ts";
 import type { Role } from "../core/role.ts";
@@ -97,7 +98,7 @@ async function requestFor<Kind extends OutputKind>(
     extraTools,
     schema: OUTPUTS[briefing.output],
     confinement: await place.confine(),
-    model: briefing.model ?? config.models[role.name] ?? role.model ?? config.model,
+    ...choose(config, role, briefing.model),
     maxTurns: role.maxTurns ?? config.maxTurns,
     timeoutSeconds: 60 * (briefing.timeoutMinutes ?? config.timeoutMinutes),
     stallSeconds: config.stallSeconds,

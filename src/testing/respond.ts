@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { resolve } from "node:path";
+import type { Dialect } from "./dialects.ts";
 import { type ApiUsage, tokensIn } from "./messages.ts";
 import type { InputUsage } from "./prefix-cache.ts";
 import type { Action, ApiError } from "./replies.ts";
@@ -65,6 +66,21 @@ export function sendActions(response: ServerResponse, turn: Turn, actions: Actio
   for (const [index, block] of content.entries()) sendBlock(response, block, index);
   sendEvent(response, "message_delta", { delta: { stop_reason, stop_sequence: null }, usage });
   sendEvent(response, "message_stop");
+  response.end();
+  return usage;
+}
+
+/** Without actions, the reply starts and never ends. */
+export function sendInDialect(
+  response: ServerResponse,
+  dialect: Dialect,
+  actions: Action[] | undefined,
+  input: InputUsage,
+): ApiUsage {
+  const usage = { ...input, output_tokens: tokensIn(JSON.stringify(actions ?? []).length) };
+  response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+  if (!actions) return usage;
+  for (const event of dialect.write(actions, usage)) response.write(`data: ${JSON.stringify(event)}\n\n`);
   response.end();
   return usage;
 }

@@ -4,10 +4,11 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
+import { DIALECTS, type Dialect } from "./dialects.ts";
 import type { ApiUsage, RequestBody } from "./messages.ts";
 import { PrefixCache, prefixesOf } from "./prefix-cache.ts";
 import { apiError, type Reply } from "./replies.ts";
-import { sendActions, sendError, sendJson, startStream } from "./respond.ts";
+import { sendActions, sendError, sendInDialect, sendJson, startStream } from "./respond.ts";
 import { type Turn, turnOf } from "./turn.ts";
 
 export type Script = (turn: Turn) => Reply | Promise<Reply>;
@@ -40,27 +41,31 @@ const UNUSED: ApiUsage = {
   cache_creation_input_tokens: 0,
 };
 
-/** Serves the Messages API on loopback. The script supplies the model's words. */
+/** Serves the Messages, Responses, Chat Completions and Gemini APIs on loopback. The script supplies the model's words. */
 export async function startScriptedModel(script: Script, options: ScriptedModelOptions = {}): Promise<ScriptedModel> {
   const requests: LoggedRequest[] = [];
   const cache = new PrefixCache();
 
-  async function play(turn: Turn, response: ServerResponse): Promise<void> {
+  async function play(turn: Turn, response: ServerResponse, dialect?: Dialect): Promise<void> {
     const logged: LoggedRequest = { ...turn, at: Date.now(), usage: UNUSED };
     requests.push(logged);
     const [reply] = await Promise.all([script(turn), sleep(options.delayMs ?? 0, undefined, { ref: false })]);
     if (!reply) throw new Error(`no reply for role ${turn.role}, round ${turn.round}, step ${turn.step}`);
     logged.reply = reply;
     if (response.destroyed) return;
-    if (Array.isArray(reply) || reply.type === "text" || reply.type === "tool") {
-      logged.usage = sendActions(response, turn, [reply].flat(), cache.count(turn.body));
-    } else if (reply.type === "stall") logged.usage = startStream(response, turn, cache.count(turn.body));
-    else sendError(response, reply);
+    if (!Array.isArray(reply) && reply.type === "error") return sendError(response, reply);
+    const actions = Array.isArray(reply) ? reply : reply.type === "stall" ? undefined : [reply];
+    const input = cache.count(turn.body);
+    if (dialect) logged.usage = sendInDialect(response, dialect, actions, input);
+    else logged.usage = actions ? sendActions(response, turn, actions, input) : startStream(response, turn, input);
   }
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = request.url?.split("?")[0] ?? "";
-    if (path.endsWith("/v1/messages")) {
+    const dialect = DIALECTS.find((known) => known.path.test(path));
+    if (dialect) {
+      await play(turnOf(dialect.read((await json(request)) as object, path), request.headers), response, dialect);
+    } else if (path.endsWith("/v1/messages")) {
       await play(turnOf((await json(request)) as RequestBody, request.headers), response);
     } else if (path.endsWith("/v1/messages/count_tokens")) {
       sendJson(response, { input_tokens: prefixesOf((await json(request)) as RequestBody).at(-1)?.tokens ?? 0 });

@@ -26,7 +26,7 @@ export interface Turn {
 }
 
 const RUNTIME_NOTE =
-  /^\s*(<system-reminder>|<total_tokens>|\[Request interrupted|\[structured-output-enforce\]|Stop hook feedback:|Continue from where you left off\.\s*$)/;
+  /^\s*(<system-reminder>|<total_tokens>|<session_context>|\[Request interrupted|\[structured-output-enforce\]|Stop hook feedback:|Continue from where you left off\.\s*$)/;
 
 function promptsOf(message: Message): string[] {
   if (message.role !== "user") return [];
@@ -59,7 +59,8 @@ export function turnOf(body: RequestBody, headers: IncomingHttpHeaders): Turn {
     system: textOf(body.system),
     tools: (body.tools ?? []).flatMap((offered) => offered.name ?? []),
     model: body.model,
-    apiKey: headers["x-api-key"]?.toString() ?? headers.authorization?.replace(/^Bearer /, ""),
+    apiKey:
+      (headers["x-api-key"] ?? headers["x-goog-api-key"])?.toString() ?? headers.authorization?.replace(/^Bearer /, ""),
     results: messages
       .slice(replyAt + 1)
       .flatMap((message) => blocksOf(message.content))

@@ -1,4 +1,5 @@
 import { delimiter, isAbsolute } from "node:path";
+import { attribution } from "../attribution.ts";
 import type { Env } from "../endpoints/env-files.ts";
 import type { AgentRequest } from "../provider.ts";
 
@@ -44,15 +45,8 @@ export function baseEnv(env: Env): Env {
   };
 }
 
-/** Printable ASCII stays as it is, and the rest is percent-encoded. */
-function headerValue(text: string): string {
-  return text
-    .slice(0, 200)
-    .replace(/[^ -$&-~]/gu, (character) => Buffer.from(character).toString("hex").replace(/../g, "%$&"));
-}
-
-function headersFor({ role, task }: AgentRequest, usersOwn: string | undefined): string {
-  const ours = [`x-slipway-role: ${headerValue(role)}`, task && `x-slipway-task: ${headerValue(task)}`];
+function headersFor(request: AgentRequest, usersOwn: string | undefined): string {
+  const ours = Object.entries(attribution(request)).map(([name, value]) => `${name}: ${value}`);
   return [usersOwn?.trim(), ...ours].filter(Boolean).join("\n");
 }
 

@@ -75,8 +75,11 @@ function secretsIn(env: Env): string[] {
 
 /** Text from a server or an agent as one short, plain line. A gateway's error may quote the key. */
 export function safeLine(text: string, { env }: Endpoint): string {
+  return lineWithout([...secretsIn(env), env.ANTHROPIC_BASE_URL?.match(/\/\/([^/]+)@/)?.[1] ?? ""], text);
+}
+
+export function lineWithout(secrets: string[], text: string): string {
   // A local server's stand-in key, such as "x", is no secret, and hiding it would garble the text.
-  const secrets = [...secretsIn(env), env.ANTHROPIC_BASE_URL?.match(/\/\/([^/]+)@/)?.[1] ?? ""];
   const hidden = secrets
     .filter((secret) => secret.length >= 6)
     .reduce((all, key) => all.replaceAll(key, "[key]"), text);

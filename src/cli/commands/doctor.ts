@@ -2,8 +2,8 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { ClaudeCodeProvider } from "../../agents/claude/provider.ts";
 import { loadRoles } from "../../agents/roles.ts";
+import { hostsFor, providersInUse, routerFor } from "../../agents/routing.ts";
 import { dollars } from "../../core/caps.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { requireNewProject, startingPoint } from "../../engine/project.ts";
@@ -46,6 +46,7 @@ export async function doctor(flags: SittingFlags): Promise<number> {
     examine("sandbox", () => trySandbox(flags.sandbox && config.sandbox.enabled)),
     examine("runtime", tryRuntime),
     examine("account", () => describeAccount(root, config, flags.envFile)),
+    examine("providers", () => describeProviders(root, config, flags.envFile)),
     settings,
     repository,
     examine("checks", async () =>
@@ -105,9 +106,22 @@ async function tryRuntime(): Promise<string> {
 }
 
 async function describeAccount(root: string, config: Config, envFile: string | undefined): Promise<string> {
-  const provider = new ClaudeCodeProvider({ root, envFile: envFile && resolve(envFile) });
-  const { payer, model, notional } = await provider.account();
+  const provider = routerFor(config, { root, envFile: envFile && resolve(envFile) });
+  const { payer, model, notional } = await provider.account(config.model, providersInUse(config, loadRoles(root)));
   return `${payer} pays${notional ? " (dollars are notional)" : ""}, for ${config.model ?? model ?? "the default model"}`;
+}
+
+/** One that is not ready is a problem only if a role needs it, which the account shows. */
+async function describeProviders(root: string, config: Config, envFile: string | undefined): Promise<string> {
+  const hosts = hostsFor(config, { root, envFile: envFile && resolve(envFile) });
+  const lines = [...hosts].map(async ([name, provider]) => {
+    try {
+      return `${name}: ready, with ${(await provider.account?.())?.payer}`;
+    } catch (error) {
+      return `${name}: not ready. ${messageOf(error)}`;
+    }
+  });
+  return (await Promise.all(lines)).join("\n");
 }
 
 async function describeRepository(root: string): Promise<Found> {

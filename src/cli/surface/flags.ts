@@ -10,6 +10,7 @@ export interface SittingFlags extends CommonFlags {
   yes?: boolean;
   autoApprove?: boolean;
   quiet?: boolean;
+  provider?: string;
   model?: string;
   lanes?: number;
   budget?: number;
@@ -55,6 +56,7 @@ export function withSitting(command: Command): Command {
     .option("-y, --yes", "take the proposed answers and approve the plan; it never closes")
     .option("--budget <usd>", "the run's spending cap (default: 25)", positiveNumber)
     .option("--lanes <n>", "developers at work at once (default: up to 8)", wholeNumber)
+    .option("--provider <name>", "claude (the default), codex, gemini, opencode, or one from your config")
     .option("--model <name>", "the model for every role")
     .option("--max-rounds <n>", "fix rounds for each finding (default: 5)", wholeNumber)
     .option("--max-sessions <n>", "pause after this many developer sessions", wholeNumber)

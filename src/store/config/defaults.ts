@@ -17,6 +17,9 @@ const SENSITIVE_PATHS = [
 
 export function defaultConfig(): Config {
   return {
+    provider: "claude",
+    roleProviders: {},
+    providers: {},
     models: {},
     lanes: 8,
     budgetUsd: 25,

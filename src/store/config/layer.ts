@@ -1,7 +1,7 @@
 import { toChecks } from "./checks.ts";
 import { isTable, type SettingPath, type Table } from "./file.ts";
 import type { Settings } from "./schema.ts";
-import type { Config, ConfigOverrides } from "./types.ts";
+import type { AgentKind, Config, ConfigOverrides } from "./types.ts";
 
 /** One file's settings, in Slipway's own names. */
 export interface Layer {
@@ -24,7 +24,7 @@ const ADDITIVE = new Set([
 ]);
 
 export function toOverrides(settings: Settings): ConfigOverrides {
-  const { checks, setup, env, prices, review, app, sandbox, ...rest } = settings;
+  const { checks, setup, env, prices, providers = {}, review, app, sandbox, ...rest } = settings;
   return {
     ...camelKeys(rest),
     review: camelKeys(review),
@@ -34,6 +34,9 @@ export function toOverrides(settings: Settings): ConfigOverrides {
     checks: checks && Object.keys(checks).length > 0 ? toChecks(checks) : undefined,
     setup: typeof setup === "string" ? [setup] : setup,
     env: mapValues(env, String),
+    providers: Object.fromEntries(
+      Object.entries(providers).map(([name, given]) => [name, { agent: name as AgentKind, ...camelKeys(given) }]),
+    ),
     prices: mapValues(prices, ({ input, output, ...cache }) => ({ input, output, ...camelKeys(cache) })),
   };
 }

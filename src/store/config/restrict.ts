@@ -22,7 +22,7 @@ export function restrict({ settings, where }: Layer, bounds: Bounds, warn: Warn)
     warn(`${where(path)}: ${setting} is ignored: a project cannot ${cannot}. Put it in ${bounds.userConfig}.`);
     return false;
   };
-  const { notify, mcp_servers, sandbox = {}, app = {}, env = {}, commands = {}, copy, ...rest } = settings;
+  const { notify, mcp_servers, providers, sandbox = {}, app = {}, env = {}, commands = {}, copy, ...rest } = settings;
   const { enabled, deny_read, ...widening } = sandbox;
   const { browser, ...projectApp } = app;
 
@@ -30,6 +30,7 @@ export function restrict({ settings, where }: Layer, bounds: Bounds, warn: Warn)
   for (const key of Object.keys(widening)) refuse(["sandbox", key], "widen the sandbox");
   if (notify) refuse(["notify"], "choose what runs outside the sandbox");
   if (mcp_servers) refuse(["mcp_servers"], "choose what runs outside the sandbox");
+  if (providers) refuse(["providers"], "name a program, or where a key goes");
   if (browser) refuse(["app", "browser"], "choose which of this machine's programs is the browser");
 
   const variables = Object.entries(env).filter(

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CHECK_KINDS } from "../../core/evidence.ts";
+import { AGENT_KINDS } from "./types.ts";
 
 const text = z.string().trim().min(1);
 const texts = z.array(text);
@@ -36,8 +37,32 @@ const price = z.strictObject({
   cache_write: z.number().nonnegative().optional(),
 });
 
+const provider = table({
+  agent: z.enum(AGENT_KINDS).describe("The agent that runs it. By default, the provider's name."),
+  base_url: z.url({ protocol: /^https?$/ }).regex(/^[^@?#]*$/, "expected an address with no login or query"),
+  key_env: variable.describe("The variable that holds the key. With a base_url, none is sent unless this is set."),
+  model: text.describe("For a role that names none."),
+  fallback: texts.describe("Providers to try, in order, when this one is throttled or cannot be paid."),
+  command: texts.min(1).describe("For an acp agent: the program and its arguments."),
+  env: z.record(variable, z.string()).describe("For an acp agent. {url}, {key} and {model} are filled in."),
+  api: z.enum(["responses", "chat", "gemini"]).describe("For an acp agent: the API that it speaks."),
+});
+
+const providers = z
+  .record(z.string().regex(/^[\w-]+$/, "expected letters, digits, - and _"), provider)
+  .superRefine((all, context) => {
+    for (const [name, { agent = name, command }] of Object.entries(all)) {
+      const need = (message: string): void => context.addIssue({ code: "custom", path: [name], message });
+      if (!AGENT_KINDS.some((kind) => kind === agent)) need(`expected an agent: ${AGENT_KINDS.join(", ")}`);
+      else if ((agent === "acp") !== Boolean(command)) need('expected a command with agent = "acp", and only then');
+    }
+  });
+
 /** What a `config.toml` may hold. `docs/config.schema.json` is generated from it. */
 export const settingsSchema = table({
+  provider: text.describe("The provider for every role: claude, codex, gemini, opencode, or one under providers."),
+  role_providers: z.record(text, text).describe("Providers by role."),
+  providers: providers.describe("User config only. Agents, and the addresses of their models."),
   model: text.describe("The model for every role. The runtime's default when unset."),
   models: z.record(text, text).describe("Models by role."),
   stronger_model: text.describe("For a task that failed twice in the same way."),

@@ -40,7 +40,29 @@ export interface AppConfig {
   browser?: string;
 }
 
+export const AGENT_KINDS = ["claude", "codex", "gemini", "opencode", "acp"] as const;
+export type AgentKind = (typeof AGENT_KINDS)[number];
+
+export interface ProviderSettings {
+  agent: AgentKind;
+  baseUrl?: string;
+  /** The variable that holds the key. */
+  keyEnv?: string;
+  model?: string;
+  /** The providers to try, in order, when this one is throttled or cannot be paid. */
+  fallback?: string[];
+  /** For an `acp` agent: how to start it, and the API that it speaks. */
+  command?: string[];
+  env?: Record<string, string>;
+  api?: "responses" | "chat" | "gemini";
+}
+
 export interface Config {
+  provider: string;
+  /** By role. */
+  roleProviders: Record<string, string>;
+  /** Only from the user's own config. */
+  providers: Record<string, ProviderSettings>;
   model?: string;
   /** By role. */
   models: Record<string, string>;

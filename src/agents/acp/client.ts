@@ -1,0 +1,101 @@
+// The client's side of the Agent Client Protocol. It offers no files and no terminal: the relay serves the tools.
+import { Readable, Writable } from "node:stream";
+import { messageOf } from "../../core/errors.ts";
+import { importOptional } from "../../engine/optional.ts";
+import { spawnOwned } from "../../workspace/processes.ts";
+import { collectOutput } from "../../workspace/processes-output.ts";
+import type { Launch } from "../relay/driver.ts";
+
+export const ACP_SDK = "@agentclientprotocol/sdk";
+
+interface Agent {
+  request<Result>(method: string, params: object): Promise<Result>;
+}
+
+/** The part of the SDK that is used. It is not installed by default, so its own types cannot be imported. */
+interface Sdk {
+  PROTOCOL_VERSION: number;
+  ndJsonStream(output: unknown, input: unknown): unknown;
+  client(options: { name: string }): Client;
+}
+
+interface Client {
+  onRequest(method: "session/request_permission", handler: (call: { params: Permission }) => object): Client;
+  onNotification(method: "session/update", handler: (call: { params: { update: Update } }) => void): Client;
+  connectWith(stream: unknown, use: (agent: Agent) => Promise<void>): Promise<void>;
+}
+
+interface Permission {
+  toolCall: { title?: string; kind?: string };
+  options: { optionId: string; kind: string }[];
+}
+
+interface Update {
+  sessionUpdate: string;
+  content?: { text?: string };
+}
+
+interface Capabilities {
+  loadSession?: boolean;
+  mcpCapabilities?: { http?: boolean };
+}
+
+/** Slipway's tools judge their own calls. The agent's own are refused, and the sandbox holds one that does not ask. */
+function permit({ toolCall, options }: Permission): object {
+  const isOurs = (toolCall.kind ?? "other") === "other" && /slipway/.test(toolCall.title ?? "");
+  const option = options.find(({ kind }) => kind === (isOurs ? "allow_once" : "reject_once"));
+  return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
+}
+
+async function openSession(agent: Agent, protocolVersion: number, { cwd, toolsUrl, resume }: Launch): Promise<string> {
+  const { agentCapabilities: can } = await agent.request<{ agentCapabilities?: Capabilities }>("initialize", {
+    protocolVersion,
+    clientCapabilities: {},
+  });
+  if (!can?.mcpCapabilities?.http)
+    throw new Error("It cannot use an MCP server over HTTP, which Slipway's tools need.");
+  const session = { cwd, mcpServers: [{ type: "http", name: "slipway", url: toolsUrl, headers: [] }] };
+  if (resume === undefined) return (await agent.request<{ sessionId: string }>("session/new", session)).sessionId;
+  if (!can.loadSession) throw new Error("It cannot go on with an earlier conversation.");
+  await agent.request("session/load", { ...session, sessionId: resume });
+  return resume;
+}
+
+export async function converse(launch: Launch, prompts: Iterable<string>): Promise<void> {
+  const sdk = await importOptional<Sdk>(ACP_SDK);
+  launch.signal.throwIfAborted();
+  const { child, stop } = spawnOwned(launch.executable, [], { env: launch.env });
+  const stderr = collectOutput(child.stderr);
+  launch.signal.addEventListener("abort", stop);
+  // Undefined while an earlier conversation is replayed.
+  let words: string | undefined;
+  const say = (): void => {
+    if (!words) return;
+    launch.onWords(words);
+    words = "";
+  };
+  try {
+    await sdk
+      .client({ name: "slipway" })
+      .onRequest("session/request_permission", ({ params }) => permit(params))
+      .onNotification("session/update", ({ params: { update } }) => {
+        if (update.sessionUpdate !== "agent_message_chunk") say();
+        else if (words !== undefined) words += update.content?.text ?? "";
+      })
+      .connectWith(sdk.ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)), async (agent) => {
+        const sessionId = await openSession(agent, sdk.PROTOCOL_VERSION, launch);
+        launch.onSession(sessionId);
+        for (const text of prompts) {
+          words = "";
+          await agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
+          say();
+        }
+      });
+  } catch (error) {
+    throw new Error(`${messageOf(error)} ${stderr().slice(-200)}`);
+  } finally {
+    launch.signal.removeEventListener("abort", stop);
+    child.stdin.end();
+    await stop();
+  }
+}

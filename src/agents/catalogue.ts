@@ -1,0 +1,71 @@
+// The agents that Slipway can run, and how a provider is made from its settings.
+import { UsageError } from "../core/errors.ts";
+import type { AgentKind, ProviderSettings } from "../store/config/types.ts";
+import { anyAgent, gemini, opencode } from "./acp/agents.ts";
+import { type ClaudeCodeOptions, ClaudeCodeProvider } from "./claude/provider.ts";
+import { codex } from "./codex/driver.ts";
+import type { Env } from "./endpoints/env-files.ts";
+import type { Provider } from "./provider.ts";
+import type { Driver } from "./relay/driver.ts";
+import { RelayedProvider } from "./relay/provider.ts";
+
+const OPENAI = { baseUrl: "https://api.openai.com/v1", keyEnv: "OPENAI_API_KEY" };
+const GOOGLE = { baseUrl: "https://generativelanguage.googleapis.com", keyEnv: "GEMINI_API_KEY" };
+
+const DRIVERS: Record<Exclude<AgentKind, "claude">, (settings: ProviderSettings) => Driver> = {
+  codex: () => codex,
+  gemini: () => gemini,
+  opencode: () => opencode,
+  acp: ({ api = "chat", command = [], env }) => anyAgent(api, command, env),
+};
+
+const CLAUDE_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN$|USE_))/;
+
+/** Claude Code with nothing of the user's Anthropic account, which must not reach another address. */
+function claudeAt({ baseUrl, keyEnv, model }: ProviderSettings, options: ClaudeCodeOptions): Provider {
+  const { env = process.env, prices, mcpServers } = options;
+  const own: Env = {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !CLAUDE_ACCOUNT.test(name) && name !== keyEnv)),
+    ANTHROPIC_BASE_URL: baseUrl,
+    // Without one, the runtime would send its own login.
+    ANTHROPIC_API_KEY: (keyEnv && env[keyEnv]) || "none",
+    ANTHROPIC_MODEL: model,
+    ANTHROPIC_DEFAULT_HAIKU_MODEL: model,
+  };
+  const claude = new ClaudeCodeProvider({ env: own, prices, mcpServers });
+  return {
+    run: (request) => claude.run(request),
+    async account(wanted = model) {
+      if (keyEnv && !env[keyEnv])
+        throw new UsageError("There is no key to pay with.", `Set ${keyEnv} in the environment.`);
+      const address = new URL(baseUrl ?? "https://api.anthropic.com").origin;
+      return { payer: `${keyEnv ?? "no key"} at ${address}`, model: wanted, notional: false };
+    },
+  };
+}
+
+export const BUILT_IN: Record<string, ProviderSettings> = {
+  claude: { agent: "claude" },
+  codex: { agent: "codex" },
+  gemini: { agent: "gemini" },
+  opencode: { agent: "opencode" },
+};
+
+/** It costs nothing: each provider loads its runtime when it is first asked to run. */
+export function openProvider(name: string, settings: ProviderSettings, options: ClaudeCodeOptions): Provider {
+  const { agent, baseUrl, keyEnv, model } = settings;
+  if (agent === "claude") return baseUrl || keyEnv ? claudeAt(settings, options) : new ClaudeCodeProvider(options);
+  const driver = DRIVERS[agent](settings);
+  const vendor = driver.api === "gemini" ? GOOGLE : OPENAI;
+  return new RelayedProvider({
+    name,
+    driver,
+    baseUrl: baseUrl ?? vendor.baseUrl,
+    // A vendor's key goes to another address only when it is named for it.
+    keyEnv: keyEnv ?? (baseUrl ? undefined : vendor.keyEnv),
+    model,
+    needsModel: agent === "opencode",
+    prices: options.prices,
+    env: options.env,
+  });
+}

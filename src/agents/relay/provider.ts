@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { messageOf, UsageError } from "../../core/errors.ts";
+import { requireOptional } from "../../engine/optional.ts";
+import type { Price } from "../../store/config/types.ts";
+import { stateHome } from "../../store/home.ts";
+import { lineWithout } from "../endpoints/endpoint.ts";
+import type { Env } from "../endpoints/env-files.ts";
+import {
+  type Account,
+  type AgentEvent,
+  type AgentRequest,
+  type AgentResult,
+  type Provider,
+  ProviderError,
+} from "../provider.ts";
+import type { Driver } from "./driver.ts";
+
+export interface RelayedOptions {
+  /** What config calls it. */
+  name: string;
+  driver: Driver;
+  baseUrl: string;
+  /** The variable that holds the key. A local server may need none. */
+  keyEnv?: string;
+  /** For a request that names none. */
+  model?: string;
+  /** Set for an agent that has no default model. */
+  needsModel?: boolean;
+  prices?: Record<string, Price>;
+  env?: Env;
+}
+
+/**
+ * Runs roles on an agent that is trusted with nothing. It runs in the lane's sandbox with a stand-in key, and both its
+ * model and its tools are served by Slipway, which is where every limit is kept.
+ */
+export class RelayedProvider implements Provider {
+  readonly #options: RelayedOptions;
+  #entry: Promise<string> | undefined;
+
+  constructor(options: RelayedOptions) {
+    this.#options = options;
+  }
+
+  async run(request: AgentRequest): Promise<AgentResult> {
+    const { name, driver, baseUrl, prices = {}, env } = this.#options;
+    const { model } = await this.account(request.model).catch((error) => {
+      throw new ProviderError("account", messageOf(error));
+    });
+    const [{ converse }, { installEntry }, { WIRES }] = await Promise.all([
+      import("./session.ts"),
+      import("./launch.ts"),
+      import("./wires.ts"),
+    ]);
+    this.#entry ??= installEntry(join(stateHome(env), "runtime"));
+    const key = this.#key();
+    const safe = (text: string): string => lineWithout([key ?? ""], text);
+    const onEvent = (event: AgentEvent): void =>
+      request.onEvent(event.type === "activity" ? { ...event, text: safe(event.text) } : event);
+    const setup = {
+      name,
+      driver,
+      entry: await this.#entry,
+      upstream: { wire: WIRES[driver.api], baseUrl, key, prices },
+    };
+    try {
+      return await converse({ ...request, model, onEvent }, setup);
+    } catch (error) {
+      if (error instanceof ProviderError) error.message = safe(error.message);
+      throw error;
+    }
+  }
+
+  async account(wanted?: string): Promise<Account> {
+    const { name, driver, baseUrl, keyEnv, needsModel } = this.#options;
+    const model = wanted ?? this.#options.model;
+    requireOptional(driver.packages);
+    if (keyEnv && !this.#key()) {
+      throw new UsageError(
+        `There is no key to pay for ${name} with.`,
+        `Set ${keyEnv} in the environment. The agent's own login is not used: it would have to enter the sandbox.`,
+      );
+    }
+    if (needsModel && !model) {
+      throw new UsageError(`${name} has no default model.`, `Set model in [providers.${name}] in your own config.`);
+    }
+    return { payer: `${keyEnv ?? "no key"} at ${new URL(baseUrl).origin}`, model, notional: false };
+  }
+
+  #key(): string | undefined {
+    const { keyEnv, env = process.env } = this.#options;
+    return (keyEnv && env[keyEnv]?.trim()) || undefined;
+  }
+}

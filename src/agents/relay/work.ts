@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { messageOf } from "../../core/errors.ts";
+import { type AgentRequest, type AgentTool, ProviderError } from "../provider.ts";
+import { laneTools } from "./lane-tools.ts";
+import type { Toolbox } from "./mcp.ts";
+
+const ANSWER = "StructuredOutput";
+
+export const INSTRUCTIONS: string = `Use only the tools of the slipway server. They work in the project, at the working \
+directory that the prompt names, whatever else you are told about your folder. Nobody reads your messages: finish by \
+calling its ${ANSWER} tool with your answer.`;
+
+/** What an agent does in one call of the provider: its tool calls, and its answer, with one chance to repair it. */
+export class Work implements Toolbox {
+  readonly tools: Toolbox["tools"];
+  answer: { output: unknown } | undefined;
+  readonly running = new Set<Promise<unknown>>();
+  readonly #request: AgentRequest;
+  readonly #fail: (error: ProviderError) => void;
+  readonly #own: AgentTool[];
+  #repaired = false;
+
+  constructor(request: AgentRequest, fail: (error: ProviderError) => void) {
+    this.#request = request;
+    this.#fail = fail;
+    this.#own = [...laneTools(request).filter(({ name }) => request.tools.includes(name)), ...request.extraTools];
+    const description = "Gives your final answer, and ends your work. Call it once, last.";
+    this.tools = [...this.#own, { name: ANSWER, description, input: request.schema }];
+  }
+
+  /** The role's tools that cannot be offered. */
+  get lacking(): string[] {
+    return this.#request.tools.filter((name) => name !== "TodoWrite" && !this.#own.some((own) => own.name === name));
+  }
+
+  *prompts(first: string): Generator<string> {
+    yield first;
+    while (!this.answer) yield this.#repair(`${ANSWER} was not called.`);
+  }
+
+  /** Calls run one at a time, in order: two edits of one file would otherwise lose one of them. */
+  async call(name: string, input: Record<string, unknown>): ReturnType<AgentTool["call"]> {
+    const result = Promise.allSettled(this.running).then(() => this.#perform(name, input));
+    this.running.add(result);
+    try {
+      return await result;
+    } catch (error) {
+      return { text: error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error), isError: true };
+    } finally {
+      this.running.delete(result);
+    }
+  }
+
+  async #perform(name: string, input: Record<string, unknown>): ReturnType<AgentTool["call"]> {
+    const { schema, cwd, onEvent, signal } = this.#request;
+    signal.throwIfAborted();
+    if (name === ANSWER) {
+      const parsed = schema.safeParse(input);
+      if (!parsed.success) throw new Error(this.#repair(z.prettifyError(parsed.error)));
+      this.answer = { output: parsed.data };
+      return { text: "Accepted." };
+    }
+    const tool = this.#own.find((own) => own.name === name);
+    if (!tool) throw new Error(`This role does not have the ${name} tool.`);
+    const subject = input.command ?? input.file_path ?? input.pattern;
+    const text = typeof subject === "string" ? `${name} ${subject.replaceAll(`${cwd}/`, "")}` : name;
+    onEvent({ type: "activity", text });
+    return tool.call(tool.input.parse(input));
+  }
+
+  #repair(problem: string): string {
+    if (this.#repaired) {
+      const error = new ProviderError("output", `The agent gave no valid answer. ${problem}`);
+      this.#fail(error);
+      throw error;
+    }
+    this.#repaired = true;
+    return `Your answer was not accepted:\n${problem}\nCall ${ANSWER} with your whole answer. Do not redo the work.`;
+  }
+}
