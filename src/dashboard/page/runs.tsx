@@ -82,7 +82,7 @@ function RunRow({ project, run }: { project: string; run: Project["runs"][number
 }
 
 function Welcome({ projects }: { projects: Project[] }): JSX.Element {
-  const where = projects.length === 1 ? projects[0]?.name : `the ${projects.length} projects that were found`;
+  const where = projects.length === 1 ? projects[0]?.name : "a project under the scanned folder";
   return (
     <div class="welcome">
       <h1>No runs yet</h1>

@@ -28,7 +28,11 @@ export function Evidence({ evidence }: Props): JSX.Element {
       <div class="columns even">
         <Card title="Needs your eye">
           {attention.length === 0 &&
-            (evidence.landings.length > 0 ? <AllClear /> : <Empty>Nothing has landed yet.</Empty>)}
+            (evidence.landings.length > 0 ? (
+              <AllClear isWhole={evidence.status === "approved"} />
+            ) : (
+              <Empty>Nothing has landed yet.</Empty>
+            ))}
           {attention.map((group) => (
             <Group key={group.kind} group={group} evidence={evidence} />
           ))}
@@ -66,10 +70,10 @@ export function changeLink({ landings }: EvidenceView, task: string | undefined,
   return index < 0 ? undefined : link({ change: `${index}`, file });
 }
 
-function AllClear(): JSX.Element {
+function AllClear({ isWhole }: { isWhole: boolean }): JSX.Element {
   return (
     <div class="attention clear">
-      <h3>Nothing stands out</h3>
+      <h3>{isWhole ? "Nothing stands out" : "The run is not approved. In what has landed so far:"}</h3>
       <ul>
         <li>No criterion rests on QA's word alone.</li>
         <li>No old test was changed or removed.</li>

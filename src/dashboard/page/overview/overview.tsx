@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { firstLine } from "../../../core/text.ts";
 import type { Overview as OverviewData } from "../../views/overview.ts";
 import type { TaskRow } from "../../views/tasks.ts";
 
@@ -92,7 +93,7 @@ function Latest({ lines }: { lines: OverviewData["latest"] }): JSX.Element {
         <li key={number}>
           <time class="muted figure">{timeOfDay(at)}</time>
           <span class="clipped" title={text}>
-            {text}
+            {firstLine(text)}
           </span>
         </li>
       ))}
