@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { UsageError } from "../core/errors.ts";
 import { clip } from "../core/text.ts";
+import { withRemote } from "../sources/trackers/github/push.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { GitError } from "../workspace/git/run.ts";
 
@@ -54,7 +55,7 @@ export class Remote {
   async #git(args: string[], [wait, ...later] = RETRY_MS): Promise<string> {
     const config = { [`remote.${this.#name}.mirror`]: "false", "http.lowSpeedLimit": "1", "http.lowSpeedTime": "120" };
     try {
-      return await this.#repo.git(args, { needsTerminal: true, config });
+      return await this.#repo.git(args, { ...withRemote(), config });
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, later));

@@ -5,7 +5,6 @@ import type { Exception } from "../core/evidence.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { benchOf, type Performer } from "./context.ts";
 import { proveUnchanged } from "./no-change.ts";
-import { moveBranch } from "./run-branch.ts";
 
 /** Stands for a person's commits among the tasks of a batch. No task's id holds a space. */
 export const PERSON = "a person";
@@ -52,8 +51,6 @@ export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
     evidence[task] = outcome;
   }
   for (const { task, accepted } of retired) evidence[task]?.exceptions.push(...accepted);
-  const moved = await moveBranch(context, commit);
-  if (moved) return [moved];
   const added = judgement.checks.filter(({ name }) => !state.checks.some((known) => known.name === name));
   const landed: Happening = {
     type: "batch.landed",

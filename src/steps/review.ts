@@ -1,8 +1,9 @@
 import type { Output } from "../agents/outputs.ts";
+import { remarksOn } from "../checks/evidence/index.ts";
 import type { ReportedFinding } from "../core/events.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
-import { addLessons } from "../store/memory.ts";
+import { outsideEntry } from "./check.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { verifyClaims } from "./qa-claims.ts";
 import { describeReview } from "./review-prompt.ts";
@@ -24,10 +25,10 @@ export const review: Performer<"review"> = async (step, context) => {
   if (!diff && lookedAt.length + step.criteria.length === 0)
     return [{ ...finished, criteria: [], findings: [], lessons: [] }];
 
-  const prompt = describeReview(state, step, diff);
+  const remarks = diff ? await remarksOn(repo, base, outsideEntry("engine", commit), state.checks) : [];
+  const prompt = describeReview(state, step, diff, remarks);
   const answer = await consult(context, step, { output, commit, prompt, map: false });
   const lessons = ("lessons" in answer && answer.lessons) || [];
-  if (lessons.length > 0) addLessons(repo.root, lessons);
   const [criteria, findings] = await Promise.all([
     "criteria" in answer ? verifyClaims(context, step, answer.criteria) : [],
     locate(context, step, answer.findings),

@@ -13,6 +13,8 @@ export interface Busy {
   role?: string;
   task?: string;
   doing: string;
+  /** In a fleet. */
+  worker?: string;
   since: number;
 }
 
@@ -33,13 +35,14 @@ const CHART_POINTS = 240;
 
 export function overviewOf({ state, timeline, spending, log }: Reading): Overview {
   const stride = Math.ceil(spending.length / CHART_POINTS);
-  const busy = [...state.running].map(([key, { step, since, activity }]) => ({
+  const busy = [...state.running].map(([key, { step, since, activity, worker }]) => ({
     key,
     track: (step.kind === "review" ? "Review" : timeline.openSpan(key)?.track) ?? "",
     work: timeline.openSpan(key)?.work,
     role: roleOf(step),
     task: taskOf(step),
     doing: clip(activity ?? (roleOf(step) ? "Starting…" : (describeStep(step) ?? step.kind)), 300),
+    worker: worker === null ? "no worker yet" : worker,
     since,
   }));
   return {

@@ -61,7 +61,7 @@ function AtWork({ overview: { busy, queue, latest } }: { overview: OverviewData 
   return (
     <Card title="At work" tools={tools}>
       <ul class="at-work">
-        {busy.map(({ key, track, work, role, task, doing, since }) => (
+        {busy.map(({ key, track, work, role, task, doing, worker, since }) => (
           <li key={key}>
             <span class={`state ${work}`}>{track}</span>
             <span class="clipped">
@@ -75,6 +75,7 @@ function AtWork({ overview: { busy, queue, latest } }: { overview: OverviewData 
               {task && <span class="muted"> {role}</span>}
             </span>
             <span class="doing clipped" title={doing}>
+              {worker && <span class="muted">{worker} · </span>}
               {doing}
             </span>
             <span class="figure muted">{duration(Math.floor((now - since) / 1000) * 1000)}</span>

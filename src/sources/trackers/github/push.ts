@@ -6,7 +6,7 @@ import { GitError, type GitOptions } from "../../../workspace/git/run.ts";
 /** How the person's git reaches its remotes, which Slipway's other git commands leave out. */
 const TRANSPORT = /^GIT_(SSH|ASKPASS$|SSL_|PROXY_|HTTP_)/;
 
-function withRemote(): GitOptions {
+export function withRemote(): GitOptions {
   const own = Object.entries(process.env).flatMap(([name, value = ""]) =>
     TRANSPORT.test(name) ? [[name, value]] : [],
   );
