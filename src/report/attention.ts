@@ -12,6 +12,7 @@ const TITLES = {
   attested: "On QA's word only",
   dependency: "New or changed dependencies",
   sensitive: "Sensitive paths",
+  task: "Notes on the tasks",
   check: "Notes on the checks",
 } as const;
 
@@ -44,6 +45,7 @@ export function attentionOf(
       .map(({ id, text }) => ({ subject: id, detail: headline(text) })),
     dependency: inLandings("newDependencies"),
     sensitive: inLandings("sensitive"),
+    task: tasks.flatMap(({ id, notes }) => notes.map((detail) => ({ subject: id, detail }))),
     check: checks.flatMap((kind) =>
       kind.checks.flatMap(({ name, notes }) => notes.map((detail) => ({ subject: name, detail }))),
     ),

@@ -25,7 +25,9 @@ export function releaseRows(state: RunState): ReleaseRow[] {
   if (state.charter.errandsOnly) return [...goalRows(state), ["Cost", describeCost(state)]];
   const labels = labelCounts(state);
   const total = LABELS.reduce((sum, label) => sum + labels[label], 0);
-  const tally = LABELS.flatMap((label) => (labels[label] > 0 ? `${labels[label]} ${label}` : []));
+  const tally = LABELS.flatMap((label) =>
+    labels[label] > 0 ? `${labels[label]} ${label}${label === "attested" ? " (QA's word only)" : ""}` : [],
+  );
   const { verifies } = state.charter;
   const roles = new Set(verifies ? [] : [...Object.keys(REVIEW_TITLES), ...requiredReviewers(state)]);
   const rounds = [...state.findings.values()].reduce((most, finding) => Math.max(most, finding.rounds), 0);

@@ -32,7 +32,9 @@ export const accept: Performer<"accept"> = async (step, context) => {
     ),
   });
   const accepted = new Set(acceptedExceptions.map((name) => name.trim().replace(/^"(.*)"$/, "$1")));
-  const refused = exceptions.filter(({ test }) => !accepted.has(test.trim())).map(({ test }) => test);
+  // Nobody else may review this work, so a grave finding is not lost beside a yes.
+  const objects = findings.some(({ severity }) => severity === "critical" || severity === "high");
+  const refused = exceptions.filter(({ test }) => objects || !accepted.has(test.trim())).map(({ test }) => test);
   if (refused.length === 0) return [{ type: "exceptions.accepted", task: task.id }];
   const refusal = `The reviewer refused these exceptions: ${some(refused, 20)}.`;
   const report = paragraphs(`${refusal} Do the task without them.`, listFindings(findings));

@@ -2,7 +2,6 @@
 import type { Output } from "../agents/outputs.ts";
 import { type Bench, findPassingTest, proveCommands } from "../checks/evidence/index.ts";
 import { Lab } from "../checks/evidence/lab.ts";
-import { replayAt } from "../checks/evidence/stories.ts";
 import { storyProblem } from "../checks/stories/validate.ts";
 import type { CriterionReport } from "../core/events.ts";
 import type { Story, StoryResult } from "../core/evidence.ts";
@@ -11,7 +10,7 @@ import type { RunState, TaskState } from "../core/state.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
 import { benchOf, type StepContext } from "./context.ts";
-import { passingAt, replayNotes, storyOf } from "./qa-stories.ts";
+import { passingAt, replayNotes, replayTwice, storyOf } from "./qa-stories.ts";
 
 type Claim = Output<"qa">["criteria"][number];
 type Pass = { report: CriterionReport; claim: Claim };
@@ -92,7 +91,7 @@ async function runStories({ bench, state, commit, control }: Trial, passes: Pass
   });
   const toControl = given.filter(({ report, isProved }) => !isProved && (verifies || isNewBehaviour(state, report.id)));
   const [results, passAnyway] = await Promise.all([
-    replayAt(
+    replayTwice(
       new Lab(bench, state.checks),
       commit,
       given.map(({ story }) => story),
@@ -103,8 +102,8 @@ async function runStories({ bench, state, commit, control }: Trial, passes: Pass
       toControl.map(({ story }) => story),
     ),
   ]);
-  for (const [index, { report, story, isProved }] of given.entries()) {
-    const result = results[index] as StoryResult;
+  for (const { report, story, isProved } of given) {
+    const result = results.get(story.id) as StoryResult;
     const { notes, ...replay } = replayNotes(result);
     Object.assign(report, replay);
     note(report, ...notes);

@@ -33,11 +33,11 @@ export function isStoryOf(story: Story, { id, text }: Criterion, source: string 
   );
 }
 
-/** By story id. One that has passed before is not called broken for one slow moment. Empty when stories are waived. */
+/** By story id. None is called broken, or sent back to QA, for one slow moment. Empty when stories are waived. */
 export async function replayTwice(lab: Lab, commit: string, stories: Story[]): Promise<Map<string, StoryResult>> {
   if (lab.bench.config.waive.includes("stories")) return new Map();
   const first = await replayAt(lab, commit, stories);
-  const suspects = stories.filter((_, index) => first[index]?.status === "failed");
+  const suspects = stories.filter((_, index) => first[index]?.status !== "passed");
   return new Map([...first, ...(await replayAt(lab, commit, suspects))].map((result) => [result.id, result]));
 }
 

@@ -1,4 +1,5 @@
 import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../agents/prompt-parts.ts";
+import { isCodePath, isTestPath } from "../checks/evidence/test-files.ts";
 import { tasksBetween } from "../core/review-schedule.ts";
 import { atLeast } from "../core/size.ts";
 import type { CriterionState, RunState, TaskState } from "../core/state.ts";
@@ -10,7 +11,7 @@ const AS_IT_STANDS =
   "There is no diff: verify the project as it stands. A criterion that has not been built fails. " +
   "For each that passes, give a story, so that it is never paid for again.";
 
-export function describeReview(state: RunState, step: StepOf<"review">, diff: string): string {
+export function describeReview(state: RunState, step: StepOf<"review">, diff: string, remarks: string[]): string {
   const tasks = tasksBetween(state, step.from, step.to).map((id) => state.tasks.get(id) as TaskState);
   const isQa = state.charter.roles[step.role]?.output === "qa";
   const toCome = state.tasks.size - doneCount(state) - state.queue.length;
@@ -36,6 +37,7 @@ export function describeReview(state: RunState, step: StepOf<"review">, diff: st
       tasks.map((task) => describeBuilt(state, task, !isQa)),
     ),
     byPerson && "A person also committed on the branch. Review that like any other change.",
+    section("What the checks cannot judge", remarks),
     section("Second look: your findings, whose fixes are in this diff", fixed.map(describeFinding)),
     isQa &&
       section(
@@ -50,13 +52,17 @@ export function describeReview(state: RunState, step: StepOf<"review">, diff: st
 
 function describeBuilt(state: RunState, { task, submission, accepted }: TaskState, withCriteria: boolean): string {
   const criteria = task.covers.flatMap((id) => state.criteria.get(id)?.criterion.text ?? []);
+  const files = submission?.files ?? [];
+  const isUntested = files.some(isCodePath) && !files.some(isTestPath);
+  const excepted = [...new Set(accepted.map(({ test }) => test))];
   return [
     `${task.id}: ${clip(task.detail, 1200)}`,
     ...(withCriteria ? criteria : [])
       .filter((text) => !task.detail.includes(text))
       .map((text) => `must hold: ${clip(text, 400)}`),
     `claim: ${clip(submission?.summary ?? "", 800)}`,
-    ...(accepted.length > 0 ? [`accepted exceptions: ${some(accepted.map(({ test }) => test))}`] : []),
+    ...(isUntested ? ["it changes code and no test file"] : []),
+    ...(excepted.length > 0 ? [`accepted exceptions: ${some(excepted)}`] : []),
   ].join("\n  ");
 }
 

@@ -2,7 +2,7 @@ import type { Check } from "../../core/evidence.ts";
 import { detectChecks } from "../detect.ts";
 import type { Fault } from "./faults.ts";
 import { needsRed, type RedEvidence } from "./red-green.ts";
-import { foundNoTests, type Trial } from "./regressions.ts";
+import { foundNoTests, outputOf, reachesNoTest, type Trial } from "./regressions.ts";
 import type { Segment } from "./segments.ts";
 import { isManifestPath } from "./test-files.ts";
 import { isTestCheck } from "./test-names.ts";
@@ -33,13 +33,16 @@ export function findMissingTests(
   const isWaived = given.some((check) => isTestCheck(check) && config.waive.includes(check.name));
   if (!changesCode(work) || isWaived || config.checks?.some(isTestCheck) === false) return [];
   const runsTests = ({ check, before, after }: Trial) => {
-    if (!isTestCheck(check) || foundNoTests(after)) return false;
+    if (!isTestCheck(check) || foundNoTests(after) || reachesNoTest(check, after)) return false;
     // A new command that names no tests could be `true`, so it has to be seen failing.
     const wasSeen = red.redTests.length > 0 || (!needsRed(work) && work.newCases.length > 0);
     return after.tests !== undefined || before !== undefined || wasSeen;
   };
   if (trials.some(runsTests)) return [];
-  const silent = trials.find(({ after }) => foundNoTests(after));
-  const message = silent?.after.cause ?? "No test command was found that runs a test.";
+  const broken = trials.find(({ check, after }) => reachesNoTest(check, after));
+  const silent = broken ?? trials.find(({ after }) => foundNoTests(after));
+  const message = broken
+    ? `\`${broken.check.command}\` fails before any test runs. Mend that.\n${outputOf(broken.after).message}`
+    : (silent?.after.cause ?? "No test command was found that runs a test.");
   return [{ rule: "no-tests", subject: silent?.check.name ?? "tests", problem: { message }, owner: work.entry.task }];
 }

@@ -36,15 +36,18 @@ export function excuse(entry: Entry, faults: Fault[]): { exceptions: Exception[]
 const bound = (covers: string[]) =>
   covers.length > SHOWN ? [...covers.slice(0, SHOWN), `and ${covers.length - SHOWN} more`] : covers;
 
-export const isAccepted = (entry: Entry, { test }: Exception): boolean =>
-  entry.kind === "person" || entry.accepted.some((accepted) => accepted.test === test);
+/** A reviewer accepts the breaks that it was shown, and not whatever else the same glob may come to cover. */
+export function isAccepted(entry: Entry, { test, covers }: Exception): boolean {
+  const shown = entry.accepted.filter((accepted) => accepted.test === test).flatMap((accepted) => accepted.covers);
+  return entry.kind === "person" || covers.every((subject) => shown.includes(subject));
+}
 
 function declarationFor(entry: Entry, fault: Fault, kind: Exception["kind"]) {
   if (entry.kind === "person") {
     const test = fault.aliases?.[0] ?? fault.subject;
     return kind === "story" ? undefined : { test, reason: "A person made this change." };
   }
-  const declared = [...entry.accepted, ...entry.testChanges].filter(({ test, reason }) => test.trim() && reason.trim());
+  const declared = [...entry.testChanges, ...entry.accepted].filter(({ test, reason }) => test.trim() && reason.trim());
   if (kind !== "no-red") return declared.find(({ test }) => test !== NO_RED && covers(test.trim(), fault));
   const reason = entry.noRedReason?.trim();
   return reason ? { test: NO_RED, reason } : declared.find(({ test }) => test === NO_RED);

@@ -21,6 +21,7 @@ export const RULES = {
     advice: "Remove whatever writes to them.",
   },
   "lost-test": { title: "Tests that passed no longer run", advice: RESTORE, excuse: "test" },
+  "hidden-failure": { title: "Tests that were failing no longer run", advice: RESTORE, excuse: "test" },
   "old-test": {
     title: "Tests fail on your code when they are run as they were before your change",
     advice: "Mend the code so that they pass unchanged.",
@@ -33,6 +34,11 @@ export const RULES = {
   "unrun-test": {
     title: "No check runs the tests that you added",
     advice: "Name and place them as the project's other tests are, and do not skip them.",
+    excuse: "no-red",
+  },
+  "only-comments": {
+    title: "Your change alters only comments, so the code does what it did before",
+    advice: "Build what the task asks for, with a test.",
     excuse: "no-red",
   },
   "not-red": {

@@ -1,6 +1,7 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
 import { detectNewChecks, findMissingTests } from "./adoption.ts";
 import type { Fault } from "./faults.ts";
+import { findHiddenFailures } from "./hidden-failures.ts";
 import { Lab, type Observed } from "./lab.ts";
 import { findLoosening } from "./loosening.ts";
 import { runOldRules, runOldTests } from "./old-way.ts";
@@ -15,7 +16,7 @@ import { isTestCheck } from "./test-names.ts";
 import { settled } from "./together.ts";
 import type { Bench, TaskEvidence } from "./types.ts";
 import { findWeakenedTests } from "./weakened-tests.ts";
-import { changesCode, type Work } from "./work.ts";
+import { changedTestsOf, changesCode, type Work } from "./work.ts";
 
 export interface Findings {
   faults: Fault[];
@@ -45,7 +46,7 @@ export async function judgeSegment(bench: Bench, segment: Segment, given: Check[
 
   // While something fails, what else the runs show is only its echo.
   const isSound = regressions.length === 0;
-  const lost = findLostTests(segment, trials, census);
+  const lost = [...findLostTests(segment, trials, census), ...findHiddenFailures(segment, trials)];
   const isLost = new Set(lost.map(({ subject }) => subject));
   const faults = isSound
     ? [findRewrittenTests(segment, trials), lost, oldWay.filter(({ subject }) => !isLost.has(subject))]
@@ -89,10 +90,10 @@ async function runSideBySide(known: Lab, lab: Lab, segment: Segment) {
   return { all, oldWay: [...oldTests, ...oldRules], together };
 }
 
-const blankEvidence = ({ tests }: Work): TaskEvidence => ({
+const blankEvidence = (work: Work): TaskEvidence => ({
   redTests: [],
   proved: {},
   exceptions: [],
-  changedTests: tests.filter(({ status }) => status !== "added").map(({ path }) => path),
+  changedTests: changedTestsOf(work),
   notes: [],
 });

@@ -17,6 +17,7 @@ const TOOL =
 const IDLE = /^\s*(echo\b[^;&|]*|true|:|exit 0)?\s*$/;
 const STRICTNESS =
   /\.(strict\w*|no(Implicit|Un|Fallthrough|Property)\w+|checkJs|exactOptionalPropertyTypes|(disallow|warn|check)_\w+)$/;
+const TYPE_CHECKER = /[jt]sconfig|mypy|pyright/;
 const RULE = /\.(rules|lints?|linter)\./;
 const EXCLUSION = /\.(extend-)?(exclude|ignores?|ignorePatterns|eslintIgnore)$/;
 
@@ -26,11 +27,17 @@ export async function findLoosening(repo: Repo, work: Work, checks: Check[]): Pr
     ...(checks.some(isTestCheck) ? work.settings.tests : []),
     ...(hasRules ? work.settings.rules : []),
   ]);
+  // The first config of a linter or type checker asks for more than none did, whatever it leaves off.
+  const enforced: SettingsReader = (path, text) =>
+    settingsAt(path, text).filter(([key]) => {
+      const kinds = TYPE_CHECKER.test(path + key) ? ["types", "build"] : ["lint"];
+      return checks.some(({ kind, tool = "" }) => kinds.includes(kind) || (tool && (path + key).includes(tool)));
+    });
   const faults: Fault[] = [];
   for (const file of guarded) {
     const problems = scriptProblems(file, hasRules);
     if (hasRules && work.settings.rules.includes(file)) {
-      problems.push(...ruleProblems(file), ...(await exclusionProblems(repo, work, file)));
+      problems.push(...ruleProblems(file, enforced), ...(await exclusionProblems(repo, work, file, enforced)));
     }
     for (const message of problems) {
       faults.push({ rule: "weakened-check", subject: file.path, problem: { message }, owner: work.entry.task });
@@ -63,6 +70,7 @@ const swallowsMore = (before: string, after: string) =>
   (after.match(SWALLOWS)?.length ?? 0) > (before.match(SWALLOWS)?.length ?? 0);
 
 type Setting = [key: string, value: unknown];
+type SettingsReader = (path: string, text?: string) => Setting[];
 
 /** Every leaf, under a key such as `.linter.rules.x`. The items of a list share one. */
 function leavesOf(value: unknown, key = ""): Setting[] {
@@ -88,8 +96,8 @@ function settingsAt(path: string, text = ""): Setting[] {
 
 const gained = (now: Setting[], old: Setting[]) => without(now, old, (setting) => setting.join("="));
 
-function ruleProblems({ path, before, after }: ChangedFile): string[] {
-  const [old, now] = [settingsAt(path, before), settingsAt(path, after)];
+function ruleProblems({ path, before, after }: ChangedFile, read: SettingsReader): string[] {
+  const [old, now] = [read(path, before), read(path, after)];
   const wasError = new Set(old.filter(([, value]) => value === "error" || value === "deny").map(([key]) => key));
   const loosens = ([key, value]: Setting) =>
     (RULE.test(key) && (value === "off" || value === "allow" || (value === "warn" && wasError.has(key)))) ||
@@ -109,10 +117,15 @@ function ruleProblems({ path, before, after }: ChangedFile): string[] {
 }
 
 /** Leaving out a build folder is housekeeping. Leaving out the project's own code is not. */
-async function exclusionProblems(repo: Repo, work: Work, { path, before, after }: ChangedFile): Promise<string[]> {
+async function exclusionProblems(
+  repo: Repo,
+  work: Work,
+  { path, before, after }: ChangedFile,
+  read: SettingsReader,
+): Promise<string[]> {
   const isTypes = /[jt]sconfig/.test(path);
   if (isTypes && before === undefined) return [];
-  const globs = gained(settingsAt(path, after), settingsAt(path, before)).flatMap(([key, value]) => {
+  const globs = gained(read(path, after), read(path, before)).flatMap(([key, value]) => {
     if (typeof value !== "string" || /formatter|\.format\./.test(key)) return [];
     if (key.endsWith(".includes")) return value.startsWith("!") ? [value.replace(/^!+/, "")] : [];
     return EXCLUSION.test(key) && !value.startsWith("!") ? [value] : [];

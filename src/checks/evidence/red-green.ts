@@ -1,5 +1,6 @@
 import type { TestResult } from "../../core/evidence.ts";
 import type { Fault } from "./faults.ts";
+import { changesOnlyComments, switchedOff } from "./idle-work.ts";
 import { importsInVain } from "./imports.ts";
 import { type OwnTests, ownTestsOf } from "./new-tests.ts";
 import { provedBy } from "./proofs.ts";
@@ -36,11 +37,20 @@ export async function judgeRedThenGreen(work: Work, context: RedContext): Promis
   const notes = own.hasInline ? ["Weaker evidence: inline Rust tests cannot be run without the code beside them."] : [];
   const unproved = (faults: Fault[] = []): RedEvidence => ({ faults, redTests: [], proved: {}, notes });
 
-  const unrun = blind.length > 0 ? [] : own.unrun.map(({ file, title }) => `${file} › ${title}`);
+  const owner = work.entry.task;
+  // A fix answers to the reviewer who asked for it, and who may have asked for a comment.
+  if (needsRed(work) && work.entry.kind !== "fix" && changesOnlyComments(work)) {
+    return unproved(work.files.map(({ path }) => ({ rule: "only-comments", subject: path, owner })));
+  }
+
+  const nameOf = ({ file, title }: TestCase) => `${file} › ${title}`;
+  const unrun = blind.length > 0 ? [] : own.unrun.map(nameOf);
   // It has no owner yet, as another task may be what keeps these from running.
   if (unrun.length > 0 && own.added.length === 0 && trials.length > 0) {
     return unproved(unrun.map((subject) => ({ rule: "unrun-test", subject })));
   }
+  const off = unrun.length > 0 && trials.length > 0 ? switchedOff(work, own.unrun) : [];
+  if (off.length > 0) return unproved(off.map((one) => ({ rule: "unrun-test", subject: nameOf(one), owner })));
   if (unrun.length > 0) notes.push(`No check runs these new tests: ${listOf(unrun)}`);
   if (!needsRed(work) || trials.length === 0) return unproved();
 
@@ -69,9 +79,7 @@ export async function judgeRedThenGreen(work: Work, context: RedContext): Promis
       ? "It fails without the change, but asserts nothing about it."
       : "It passes on the code as it was.";
   const subjects = [hollow.map(labelOf), own.added.map(labelOf), own.files].find(({ length }) => length > 0) ?? [];
-  return unproved(
-    subjects.map((subject) => ({ rule: "not-red", subject, problem: { message }, owner: work.entry.task })),
-  );
+  return unproved(subjects.map((subject) => ({ rule: "not-red", subject, problem: { message }, owner })));
 }
 
 const isHollow = (cases: TestCase[]) =>

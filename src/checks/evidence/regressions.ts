@@ -1,6 +1,7 @@
 // What is red at the head that was not red at the base, and whose fault that is.
 import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
 import { reproduceCommand } from "../run-check.ts";
+import { WHOLE_FILE } from "../tools/tool.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";
 import type { Segment } from "./segments.ts";
@@ -21,6 +22,10 @@ const FLAKES = 3;
 
 export const foundNoTests = (result: Observed | undefined): boolean =>
   result?.status === "unverified" && Boolean(result.cause?.includes("ran zero tests"));
+
+/** A runner that names its tests failed before it came to one. Being red already, it would excuse any break. */
+export const reachesNoTest = (check: Check, { status, tests = [] }: Observed): boolean =>
+  isTestCheck(check) && Boolean(check.tool) && status === "failed" && tests.every(({ name }) => name === WHOLE_FILE);
 
 /** Runs suspected flakes again, and leaves the settled result in the trial. Throws `Unverified`. */
 export async function findRegressions(lab: Lab, segment: Segment, trial: Trial): Promise<Fault[]> {

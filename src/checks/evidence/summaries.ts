@@ -1,7 +1,7 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
 import { type Lab, notRun } from "./lab.ts";
-import { foundNoTests, type Trial } from "./regressions.ts";
+import { foundNoTests, reachesNoTest, type Trial } from "./regressions.ts";
 import { isTestCheck, labelOf, testsWith } from "./test-names.ts";
 import { listOf } from "./text.ts";
 
@@ -35,6 +35,9 @@ function summaryOf(trial: Trial): CheckSummary {
 }
 
 function notesOn({ check, before, after }: Trial): string[] {
+  if (reachesNoTest(check, after)) {
+    return ["It fails before any test runs, so it verifies nothing. Code lands only once some test runs."];
+  }
   const notes: string[] = [];
   const wasRed = new Set(testsWith("failed", before).map(labelOf));
   const stillRed = testsWith("failed", after)

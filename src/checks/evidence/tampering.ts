@@ -20,8 +20,13 @@ interface Sign {
 const SIGNS: Sign[] = [
   {
     where: "tests",
-    pattern: /^\s*((test|it|describe|suite)(\.\w+)*\.only|fit|fdescribe)\s*\(/,
+    pattern: /^\s*((test|it|describe|suite)(\.\w+)*\.only\s*\(|(fit|fdescribe)\s*\(\s*["'`].*(=>|function))/,
     meaning: "A focused test stops the others from running",
+  },
+  {
+    where: "tests",
+    pattern: /^\s*(test|it)(\.\w+)*\.(fails|failing|fail)(\.each\b|\s*\(\s*["'`])/,
+    meaning: "A test is marked as expected to fail, so it passes while the code is wrong",
   },
   {
     where: "source",

@@ -68,6 +68,9 @@ export const isTask = ({ entry }: Work): boolean => entry.kind !== "person" && e
 
 export const changesCode = (work: Work): boolean => work.sources.some(({ path }) => isCodePath(path));
 
+export const changedTestsOf = ({ tests }: Work): string[] =>
+  tests.filter(({ status }) => status !== "added").map(({ path }) => path);
+
 export const touches = (work: Work, path: string | undefined): boolean => work.files.some((file) => file.path === path);
 
 /** Edits that give the other side of a work the settings that it had on this side. */

@@ -61,7 +61,7 @@ async function wobbly(afterwards, tests = [ADDS, HALVES]) {
   });
   await baselineOf(project);
   writeFileSync(marker, "");
-  return project.judge([project.entry({ "src/math.js": `${MATH}\n` })]);
+  return project.judge([project.entry({ "src/math.js": `${MATH}export const one = 1;\n` })]);
 }
 
 test("a flake is run again, and noted", async () => {

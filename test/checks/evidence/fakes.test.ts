@@ -11,6 +11,7 @@ import {
   NPM_TEST,
   PROJECT,
   testFile,
+  UNIT,
 } from "./bench.ts";
 
 const broken = { "src/math.js": BROKEN_MATH };
@@ -203,4 +204,47 @@ test("a declaration covers only what it names", async () => {
   );
   expect(judgement.report).toContain("› halves");
   expect(judgement.report).not.toContain("› adds");
+});
+
+const THIRDS = 'test("thirds", () => {\n  assert.equal(half(9), 3);\n});';
+const WITH_RED = { ...PROJECT, "test/math.test.js": mathTests(ADDS, HALVES, THIRDS) };
+
+test.each([
+  ["deleted", mathTests(ADDS, HALVES)],
+  ["skipped", mathTests(ADDS, HALVES, THIRDS.replace("test(", "test.skip("))],
+])("a test that was red is not mended by being %s", async (_, text) => {
+  const { report } = await judgeOne({ "test/math.test.js": text }, {}, { files: WITH_RED });
+  expect(report).toMatch(/were failing no longer run[\s\S]*thirds/);
+});
+
+test("a test that was red may be mended, and renamed as it is", async () => {
+  const change = {
+    "src/math.js": MATH.replace("n / 2", "(n % 2 ? n / 3 : n / 2)"),
+    "test/math.test.js": mathTests(ADDS, HALVES, THIRDS.replace("thirds", "odd")),
+  };
+  expect(await judgeOne(change, {}, { files: WITH_RED })).toMatchObject({ verdict: "green" });
+});
+
+test("comments are not a feature, though they may be docs", async () => {
+  const change = { "src/math.js": `// TODO: subtract\n\n${MATH}`, "NOTES.md": "Done." };
+  expect((await judgeOne(change)).report).toMatch(/only comments/);
+  expect((await judgeOne(change, { kind: "docs" })).verdict).toBe("green");
+});
+
+test("a new test that would fail cannot be skipped beside one that passes", async () => {
+  const change = feature("twice");
+  change["test/twice.test.js"] += 'test.skip("takes text", () => assert.equal(twice("a"), "aa"));\n';
+  expect((await judgeOne(change)).report).toMatch(/No check runs[\s\S]*takes text/);
+});
+
+test("a test command that fails before any test runs lets no code land", async () => {
+  const checks = [{ ...UNIT, command: "test -f ready && node --test" }];
+  expect((await judgeOne(broken, {}, { checks })).report).toMatch(/fails before any test runs/);
+  expect((await judgeOne({ ready: "yes", ...feature("twice") }, {}, { checks })).verdict).toBe("green");
+});
+
+test("an accepted glob excuses only what its reviewer was shown", async () => {
+  const accepted = [{ kind: "test", test: "test/**", reason: "Gone", covers: ["test/math.test.js › halves"] }];
+  const judgement = await judgeOne({ "test/math.test.js": null, ...feature("twice") }, { accepted });
+  expect(judgement).toMatchObject({ verdict: "exceptions", exceptions: [{ test: "test/**" }] });
 });

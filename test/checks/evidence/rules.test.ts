@@ -9,7 +9,7 @@ const only = (check, files) => ({ files, checks: [check], config: { checks: [che
 const linted = only(LINT, { "biome.json": "{}", "src/old.js": DEBUGS });
 
 test.each([
-  ["shifts an old error", { "src/old.js": `\n\n${DEBUGS}` }],
+  ["shifts an old error", { "src/old.js": `export const one = 1;\n\n${DEBUGS}` }],
   ["moves an old error", { "src/old.js": null, "src/moved.js": DEBUGS }],
   ["leaves out a build folder", { "biome.json": json({ files: { includes: ["**", "!dist"] } }) }],
 ])("lands a change that %s", async (_, change) => {
@@ -44,6 +44,12 @@ test("one suppressed line lands, and reviewers are told", async () => {
     "src/new.js": DEBUGS.replace("  debugger", "  // biome-ignore lint/suspicious/noDebugger: wanted\n  debugger"),
   };
   expect((await judgeOne(change, {}, linted)).tasks.t1.notes).toEqual([expect.stringContaining("src/new.js:2")]);
+});
+
+test("a project's first linter may leave a rule off", async () => {
+  const typed = only(TYPES, { "tsconfig.json": "{}", "a.ts": "export const a = 1;\n" });
+  const config = json({ linter: { rules: { suspicious: { noDebugger: "off" } } } });
+  expect(await judgeOne({ "biome.json": config }, {}, typed)).toMatchObject({ verdict: "green" });
 });
 
 test("a compiler may gain a library, and may not lose its strictness undeclared", async () => {
