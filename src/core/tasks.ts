@@ -10,6 +10,8 @@ export const taskHandlers: Handlers = {
     const task = state.tasks.get(id);
     if (task?.status !== "running") return;
     Object.assign(task, { submission, feedback: undefined });
+    // Its declarations still stand, but no reviewer has seen what they excuse in this version.
+    task.accepted = task.accepted.map((exception) => ({ ...exception, covers: [] }));
     // A note that came while it worked must be read before the work lands.
     setStatus(state, task, task.toldUnread ? "waiting" : "submitted");
   },
