@@ -57,7 +57,7 @@ test("a workspace with a copied .env: a change that breaks a sibling comes back,
   expect(git(dir, "ls-tree", "-r", "--name-only", branch)).not.toContain(".env");
 });
 
-test("what a task writes in a submodule or under encryption is sent back, and no hook runs (E5)", async () => {
+test("what a task writes in a submodule or under encryption is sent back, no hook runs, and a title stays text (E5, E8)", async () => {
   const dir = makeRepo({ ...NODE_PROJECT, ".gitattributes": "*.key filter=git-crypt\n" });
   git(dir, "-c", "protocol.file.allow=always", "submodule", "add", makeRepo({ "lib.js": "old" }), "vendor");
   commit(dir, {});
@@ -73,8 +73,9 @@ test("what a task writes in a submodule or under encryption is sent back, and no
   };
   const { orchestrator, calls } = mockProject({ dir, roles: { developer } });
 
-  const { reasons, branch } = await orchestrator.build("Add health");
+  const { reasons, branch } = await orchestrator.build("Add \x1b[31mhealth\x1b[0m");
   expect(reasons).toEqual([]);
+  expect(git(dir, "log", "-1", "--format=%s", branch)).toBe("Add health");
   expect(calls("developer")[1].prompt).toContain("undone: vendor/more.js, vendor/lib.js");
   expect(calls("developer")[2].prompt).toContain("stores api.key through a git filter");
   expect(vendored).toEqual(["old", "old", "old"]);

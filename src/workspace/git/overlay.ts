@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { differences, type Entry, listEntries } from "./objects.ts";
 import { within } from "./paths.ts";
 import type { Repo } from "./repo.ts";
@@ -55,8 +56,11 @@ export function writeCommit(
   return repo.git(["fast-import", "--quiet", "--done", "--date-format=now"], { input });
 }
 
+/** `git log` prints a message as it is, so what could steer a terminal is left out. */
 export function commitMessage(text: string): string {
-  return `${text.replaceAll("\0", "").trimEnd()}\n`;
+  return `${stripVTControlCharacters(text)
+    .replace(/(?![\n\t])\p{Cc}/gu, "")
+    .trimEnd()}\n`;
 }
 
 function isRemoval(write: Write): boolean {
