@@ -32,3 +32,5 @@ export { type UsageReport, type UsageRow, type UsageScope, usageReport } from ".
 export { openPullRequest, watchPullRequest } from "./sources/trackers/github/index.ts";
 export { loadConfig } from "./store/config/load.ts";
 export type { Config } from "./store/config/types.ts";
+export type { BriefInput } from "./team/brief.ts";
+export type { Advice, Consultation } from "./team/consult.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { STORY_ACTIONS } from "../core/evidence.ts";
+import { FOLLOW_UP_KINDS, SPECIALISTS } from "../core/team.ts";
 import { PLANNED_KINDS, SIZES } from "../core/work.ts";
 
 // Descriptions live in the role prompts. These schemas travel with every request, so they stay bare.
@@ -82,6 +83,13 @@ const review = z.object({
   acceptedExceptions: texts.optional(),
 });
 
+const followUp = finding.extend({ kind: z.enum(FOLLOW_UP_KINDS).optional(), allowed_fix_paths: texts.optional() });
+
+const inspection = z.object({ findings: z.array(followUp) });
+
+/** QA's, only in a run that has specialists. */
+export const qaWithCalls = qa.extend({ findings: z.array(followUp.extend({ call: z.enum(SPECIALISTS).optional() })) });
+
 const advice = z.object({ advice: z.string() });
 
 const roadmap = z.object({
@@ -116,7 +124,7 @@ const entry = z.object({
 });
 
 /** The kinds of output that a role can name in its frontmatter. */
-export const OUTPUTS = { spec, plan, judgement, work, qa, review, advice, roadmap, evaluation, entry };
+export const OUTPUTS = { spec, plan, judgement, work, qa, review, inspection, advice, roadmap, evaluation, entry };
 
 export type OutputKind = keyof typeof OUTPUTS;
 export type Output<Kind extends OutputKind> = z.infer<(typeof OUTPUTS)[Kind]>;

@@ -33,6 +33,7 @@ const WEB_ROLE = "deep-researcher";
 const DEFAULT_TOOLS: Partial<Record<Role["output"], string[]>> = {
   work: ["Bash", "Read", "Edit", "Write"],
   qa: ["Bash", "Read"],
+  inspection: ["Bash", ...READING],
 };
 
 /** The built-in roles, changed and added to by `.ai-team/agents/`, `.slipway/roles/` and `agentsDir`, in that order. */
@@ -64,7 +65,8 @@ export function loadRoles(root: string, { agentsDir, warn = () => {} }: RoleOpti
       for (const problem of file.problems) warn(`${problem} It is ignored.`);
       const note: Warn = (message) => warn(`${path}: ${message}`);
       const base = roles.get(name) ?? newRole(name, path, file, note);
-      if (folder.dir !== BUILT_IN && !roles.has(name) && base.output === "review") base.joinsGate = true;
+      if (folder.dir !== BUILT_IN && !roles.has(name) && ["review", "inspection"].includes(base.output))
+        base.joinsGate = true;
       roles.set(name, override(base, file, note));
     }
   }

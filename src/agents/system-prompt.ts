@@ -1,5 +1,5 @@
 import { STORY_GUIDE } from "../checks/stories/guide.ts";
-import type { Role } from "../core/role.ts";
+import { type Role, triesProduct } from "../core/role.ts";
 import type { RunState } from "../core/state.ts";
 import { KIND_GUIDANCE } from "./guidance.ts";
 import { paragraphs, section } from "./prompt-parts.ts";
@@ -14,7 +14,7 @@ const COMMAND_STORY =
 /** Holds nothing about one task or lane, so that all sessions of a role share one cached prefix. */
 export function systemPrompt(state: RunState, role: Role): string {
   const { projectKind, guidance } = state.charter;
-  const builds = role.output === "work" || role.output === "qa";
+  const builds = role.output === "work" || triesProduct(role.output);
   const checks = state.checks.map(({ command, cwd }) => (cwd ? `cd ${cwd} && ${command}` : command));
   return paragraphs(
     role.prompt,

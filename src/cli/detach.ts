@@ -61,10 +61,12 @@ export async function resumeInBackground(run: string, flags: SittingFlags): Prom
 }
 
 /** The other flags hold for the rest of the run, so the journal has them. */
-function sittingFlags({ yes, autoApprove, quiet, sandbox, envFile, maxSessions }: SittingFlags): string[] {
+function sittingFlags({ yes, autoApprove, quiet, sandbox, envFile, maxSessions, auto, step }: SittingFlags): string[] {
   const flags = [
     (yes || autoApprove) && "--yes",
     quiet && "--quiet",
+    auto && "--auto",
+    step && "--step",
     !sandbox && "--no-sandbox",
     envFile && `--env-file=${resolve(envFile)}`,
     maxSessions && `--max-sessions=${maxSessions}`,

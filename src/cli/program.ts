@@ -11,6 +11,7 @@ import { addNight } from "./surface/night.ts";
 import { addProject } from "./surface/project.ts";
 import { addRuns } from "./surface/runs.ts";
 import { addSetup } from "./surface/setup.ts";
+import { addTeam } from "./surface/team.ts";
 import { addTrackers } from "./surface/trackers.ts";
 import { addViews } from "./surface/views.ts";
 import { styleHelp } from "./view/help.ts";
@@ -28,6 +29,7 @@ export function createProgram(): Command {
     addNight,
     addProject,
     addGoals,
+    addTeam,
     addSetup,
     addTrackers,
     addFleet,

@@ -52,6 +52,11 @@ export async function sit(
     remote: flags.remote,
     taskQueue: flags.taskQueue,
     workerTimeoutSeconds: flags.workerTimeout,
+    auto: flags.auto,
+    step: flags.step,
+    manifest: flags.manifest && (existsSync(flags.manifest) ? resolve(flags.manifest) : flags.manifest),
+    specialists: flags.with,
+    manual: flags.manual,
   });
 
   const report = flags.json ? tell : say;

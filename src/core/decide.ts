@@ -1,4 +1,6 @@
+import { briefIsWaiting, briefSteps } from "./brief.ts";
 import { capOn, developerLanes, type Obstacle, throttleAt } from "./caps.ts";
+import { atCheckpoint } from "./checkpoints.ts";
 import { errandSteps } from "./errands.ts";
 import type { Happening } from "./events.ts";
 import { ENGINE, fixesToAssign, unsettledFindings } from "./findings.ts";
@@ -9,6 +11,7 @@ import { reviewSteps } from "./review-schedule.ts";
 import { bringsNothing, intakeSteps } from "./route.ts";
 import { checkStep, developSteps, mergeStep } from "./schedule.ts";
 import { agentsRunning } from "./sitting.ts";
+import { spentCycles } from "./specialists.ts";
 import type { RunState } from "./state.ts";
 import { keyOf, roleOf, type Step } from "./steps.ts";
 import { beyondSitting } from "./stops.ts";
@@ -34,7 +37,7 @@ export function decide(state: RunState, now: number): Decision {
     if (failure && !state.failures.get(key)?.passing) return false;
     const obstacle = failure
       ? { reason: failure, next: "slipway resume" }
-      : (beyondSitting(state, step) ?? capOn(state, step) ?? waitsForPerson(state, step));
+      : (beyondSitting(state, step) ?? atCheckpoint(state, step) ?? capOn(state, step) ?? waitsForPerson(state, step));
     if (obstacle) obstacles.push(obstacle);
     return !obstacle;
   };
@@ -48,6 +51,7 @@ export function decide(state: RunState, now: number): Decision {
 
 function wantedSteps(state: RunState, allowed: (step: Step) => boolean, obstacles: Obstacle[]): Step[] {
   const intake = state.intakes[0];
+  if (state.brief) return briefSteps(state).filter(allowed);
   if (state.goal?.proposal) return [{ kind: "ask" } as const].filter(allowed);
   if (intake && bringsNothing(state, intake)) return [{ kind: "adopt" } as const].filter(allowed);
   if (
@@ -116,6 +120,7 @@ function pace(state: RunState, wanted: Step[], now: number): Pick<Decision, "sta
 function mustStop(state: RunState, step: Step): boolean {
   const intake = state.intakes[0];
   if (step.kind === "ask") return !intake?.questions.length || state.held !== undefined;
+  if (step.kind === "ask-brief") return !briefIsWaiting(state);
   if (step.kind === "approve") return !intake?.shown || Boolean(intake.approved) || state.held !== undefined;
   if (step.kind === "ask-task") return !state.byStatus.parked.has(step.task) || state.held !== undefined;
   if (step.kind === "develop" && state.byStatus.skipped.has(step.task)) return true;
@@ -136,12 +141,13 @@ function canSeal(state: RunState): boolean {
 }
 
 function ending(state: RunState, obstacles: Obstacle[]): Decision["end"] {
+  obstacles.push(...spentCycles(state, unsettledFindings(state)));
   const [first] = obstacles;
   if (first)
     return { type: "run.paused", reasons: [...new Set(obstacles.map(({ reason }) => reason))], next: first.next };
   const { approved, reasons } = gate(state);
   if (approved) return { type: "run.finished", status: "approved", reasons };
   const causes = [...state.failures.keys()].flatMap((key) => lastingFailure(state, key) ?? []);
-  const status = state.intakes.length > 0 || state.charter.errandsOnly ? "failed" : "rejected";
+  const status = state.intakes.length > 0 || state.brief || state.charter.errandsOnly ? "failed" : "rejected";
   return { type: "run.finished", status, reasons: [...causes, ...reasons] };
 }

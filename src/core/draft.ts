@@ -1,4 +1,5 @@
 // The plan as it would be if the work now in intake were approved.
+import { withIntegration } from "./scopes.ts";
 import { sizeOfPlan } from "./size.ts";
 import type { Intake, RunState } from "./state.ts";
 import { firstLine, freshId, slug } from "./text.ts";
@@ -15,7 +16,7 @@ export function draftOf(state: RunState, intake: Intake): Plan {
       criteria.filter(({ id }) => keptCriteria.has(id)),
       intake.criteria,
     ),
-    tasks: union(kept, isOneTask(state, intake) ? [onlyTask(state, intake)] : intake.tasks),
+    tasks: withIntegration(state, union(kept, isOneTask(state, intake) ? [onlyTask(state, intake)] : intake.tasks)),
   };
 }
 
@@ -35,6 +36,7 @@ export function sizeOfIntake({ charter }: RunState, intake: Intake): Size | unde
 function isOneTask(state: RunState, intake: Intake): boolean {
   const unplanned = intake.tasks.length === 0 && intake.planFeedback === undefined && !intake.replaces;
   const { full, judged } = state.charter;
+  if (state.team.scopes.length > 0) return false;
   return unplanned && intake.criteria.length > 0 && !full && !judged && sizeOfIntake(state, intake) === "micro";
 }
 

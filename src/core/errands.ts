@@ -15,6 +15,8 @@ export interface Errand {
   heading?: string;
   /** Earlier errands that it waits for, and whose files it is shown. */
   after?: string[];
+  /** Every later role of the run is shown its answer. */
+  dossier?: boolean;
 }
 
 export interface ErrandState {

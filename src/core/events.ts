@@ -3,6 +3,7 @@ import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Evaluation, Goal, Validation, Yardstick } from "./goal.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
+import type { Specialist, TakenFallback, Team } from "./team.ts";
 import type { IssueLink, TrackerSource } from "./tracker.ts";
 import type { Usage } from "./usage.ts";
 import type { Cause, Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
@@ -72,6 +73,9 @@ export interface Limits {
   maxSessions?: number;
   /** This sitting stops once the errands are done, or once the plan is shown. */
   only?: "errands" | "plan";
+  /** Stages that this sitting may take, and whether that is for `--step`. */
+  maxStages?: number;
+  stepwise?: boolean;
   batchTasks: number;
   batchLines: number;
   /** Who answers questions and approves plans: `--yes`, a person who is there, or nobody. */
@@ -82,6 +86,8 @@ export interface Limits {
 /** Flags that hold for the rest of the run. */
 export interface Choices {
   provider?: string;
+  /** The path of an `agent-execution-{slug}.json`. */
+  manifest?: string;
   model?: string;
   lanes?: number;
   budgetUsd?: number;
@@ -172,6 +178,8 @@ export interface CriterionReport {
 
 export interface ReportedFinding extends Finding {
   repeats?: string;
+  /** The specialist that QA calls for. */
+  call?: string;
   /** It is about code that this reviewer had passed. */
   onPassedCode?: boolean;
 }
@@ -226,7 +234,15 @@ export type Happening =
   | { type: "goal.evaluated"; evaluation: Evaluation }
   | { type: "goal.investigated"; tasks: string[] }
   | { type: "sprint.begun" }
-  | { type: "spec.written"; spec: Spec }
+  | { type: "team.set"; team: Team }
+  | { type: "specialist.called"; name: Specialist }
+  | ({ type: "fallback.taken" } & TakenFallback)
+  /** With no feedback, it is approved. */
+  | { type: "brief.answered"; feedback?: string }
+  /** `hash` is that of its file. */
+  | { type: "spec.written"; spec: Spec; hash?: string }
+  /** With no spec, the edit came too late to be taken up. */
+  | { type: "spec.edited"; spec?: Spec; hash: string }
   | { type: "section.expanded"; section: number; of: number; criteria: Criterion[] }
   | { type: "questions.answered"; answers: string[] }
   | { type: "spec.reviewed"; findings: Finding[] }

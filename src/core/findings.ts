@@ -1,5 +1,7 @@
 // A finding's life: open, fixing, fixed, and closed only by the reviewer that raised it.
+
 import type { EventOf, ReportedFinding } from "./events.ts";
+import { cycleLimit, ownerOf } from "./specialists.ts";
 import type { FindingState, Handlers, RunState, TaskState } from "./state.ts";
 import { addLooseTask, newTaskState } from "./task-index.ts";
 import { freshId } from "./text.ts";
@@ -14,7 +16,8 @@ export const findingHandlers: Handlers = {
     const fix = newTaskState(task, state.tasks.size);
     fix.findings = findings.map(({ id }) => id);
     // A later round goes to the session that already knows the fault.
-    fix.session = state.tasks.get(findings[0]?.fixTask ?? "")?.session;
+    const earlier = state.tasks.get(findings[0]?.fixTask ?? "");
+    if (earlier?.task.owner === task.owner) fix.session = earlier?.session;
     for (const finding of findings) {
       Object.assign(finding, { status: "fixing", fixTask: task.id, rounds: finding.rounds + 1 });
     }
@@ -35,19 +38,24 @@ export function fixesToAssign(state: RunState): Array<{ task: Task; findings: st
   if (state.charter.verifies) return [];
   const groups = new Map<string, FindingState[]>();
   for (const open of unsettledFindings(state)) {
-    if (open.status !== "open" || open.rounds >= state.limits.maxRounds) continue;
-    const group = open.finding.file ?? `${open.role}:${open.criterion ?? ""}`;
+    if (open.status !== "open" || open.rounds >= (cycleLimit(state, open) ?? state.limits.maxRounds)) continue;
+    const owner = ownerOf(state, open);
+    const group = owner
+      ? `${owner}:${open.finding.allowedPaths}`
+      : (open.finding.file ?? `${open.role}:${open.criterion ?? ""}`);
     groups.set(group, [...(groups.get(group) ?? []), open]);
   }
   return [...groups.values()].map((findings) => {
     const first = findings[0] as FindingState;
+    const owner = ownerOf(state, first);
     const task: Task = {
       id: freshId(`fix-${first.id.toLowerCase()}`, state.tasks),
       kind: "fix",
       detail: findings.map(({ finding }) => finding.title).join("; "),
       depends: [],
       covers: [...new Set(findings.flatMap(({ criterion }) => criterion ?? []))],
-      paths: first.finding.file ? [first.finding.file] : [],
+      paths: owner ? first.finding.allowedPaths : first.finding.file ? [first.finding.file] : [],
+      owner,
     };
     return { task, findings: findings.map((finding) => finding.id) };
   });
@@ -106,7 +114,7 @@ export function takeFindings(state: RunState, review: EventOf<"review.finished">
 
 function blocks(state: RunState, role: string, finding: ReportedFinding): boolean {
   if (finding.onPassedCode) return finding.severity === "critical" || finding.severity === "high";
-  return isSerious(finding) || state.charter.roles[role]?.output === "qa";
+  return isSerious(finding) || finding.kind !== undefined || state.charter.roles[role]?.output === "qa";
 }
 
 export function sawFix(state: RunState, finding: FindingState, to: number): boolean {

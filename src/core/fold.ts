@@ -1,3 +1,5 @@
+import { briefHandlers } from "./brief.ts";
+import { checkpointHandlers } from "./checkpoints.ts";
 import { errandHandlers } from "./errands.ts";
 import type { Event, EventOf } from "./events.ts";
 import { findingHandlers } from "./findings.ts";
@@ -8,9 +10,12 @@ import { publishingHandlers } from "./publishing.ts";
 import { queueHandlers } from "./queue.ts";
 import { reviewHandlers } from "./review.ts";
 import { sittingHandlers } from "./sitting.ts";
+import { specEditHandlers } from "./spec-edits.ts";
+import { specialistHandlers } from "./specialists.ts";
 import type { Handlers, RunState } from "./state.ts";
 import { emptyStatusIndex } from "./task-index.ts";
 import { taskHandlers } from "./tasks.ts";
+import { teamHandlers, usualTeam } from "./team.ts";
 import { trackerHandlers } from "./tracker.ts";
 
 const handlers: Handlers = {
@@ -21,10 +26,21 @@ const handlers: Handlers = {
   ...reviewHandlers,
   ...findingHandlers,
   ...trackerHandlers,
+  ...teamHandlers,
 };
 
 /** Each of these hears an event in turn, so that a later one can add to what the route made of it. */
-const LAYERS = [handlers, jobHandlers, errandHandlers, goalHandlers, publishingHandlers];
+const LAYERS = [
+  handlers,
+  jobHandlers,
+  errandHandlers,
+  goalHandlers,
+  publishingHandlers,
+  briefHandlers,
+  specEditHandlers,
+  specialistHandlers,
+  checkpointHandlers,
+];
 
 export function fold(events: Iterable<Event>): RunState {
   let state: RunState | undefined;
@@ -79,6 +95,10 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     grown: false,
     errands: new Map(),
     openErrands: new Set(),
+    team: usualTeam(),
+    specialists: new Map(),
+    fallbacks: [],
+    stages: { count: 0 },
     tasks: new Map(),
     criteria: new Map(),
     findings: new Map(),

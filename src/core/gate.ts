@@ -37,6 +37,7 @@ export function gate(state: RunState): { approved: boolean; reasons: string[] } 
 export function workReasons(state: RunState): string[] {
   const reasons = [
     ...(state.intakes.length > 0 ? ["There is work with no approved plan."] : []),
+    ...(state.brief ? ["There is no approved brief."] : []),
     ...errandReasons(state),
     ...taskReasons(state),
     ...(state.green === state.tip ? [] : ["The checks have not passed at the tip."]),

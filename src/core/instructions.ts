@@ -1,9 +1,11 @@
 // What a person can tell a run, from any interface.
 
+import { briefIsWaiting } from "./brief.ts";
 import { requireOpen } from "./ended.ts";
 import { type Errand, requireSound } from "./errands.ts";
 import { UsageError } from "./errors.ts";
 import type { Happening } from "./events.ts";
+import { callSpecialist } from "./specialists.ts";
 import type { RunState, TaskState } from "./state.ts";
 import { canHear, canSkip } from "./tasks.ts";
 import { count, some } from "./text.ts";
@@ -16,6 +18,7 @@ export type Instruction =
   | { kind: "retry"; task?: string }
   | { kind: "skip"; task: string }
   | { kind: "errands"; errands: Errand[] }
+  | { kind: "specialist"; name: string; manual?: boolean }
   | { kind: "budget"; usd: number }
   | { kind: "revise"; text: string };
 
@@ -28,6 +31,7 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
     case "answer":
       return [answer(state, instruction.answers, instruction.task)];
     case "approve":
+      if (briefIsWaiting(state)) return [{ type: "brief.answered" }];
       if (!state.intakes[0]?.shown) throw new UsageError("No plan is waiting for approval.", SEE_STATUS);
       return [{ type: "plan.cleared" }];
     case "note":
@@ -42,6 +46,8 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
     case "errands":
       requireSound(instruction.errands, state.charter.roles);
       return [{ type: "errands.added", errands: instruction.errands }];
+    case "specialist":
+      return [callSpecialist(state, instruction.name, instruction.manual)];
     case "budget":
       if (!(Number.isFinite(instruction.usd) && instruction.usd > 0)) throw new UsageError("A cap is above 0 dollars.");
       return [{ type: "cap.raised", budgetUsd: instruction.usd }];
@@ -51,6 +57,7 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
       if (state.charter.errandsOnly) throw new UsageError(`Run ${state.charter.run} only advises, and builds nothing.`);
       if (!instruction.text.trim())
         throw new UsageError("Say what should change.", 'As in `slipway revise "Return 404 for an unknown id"`.');
+      if (state.brief) return [{ type: "brief.answered", feedback: instruction.text }];
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];
       return [
         { type: "work.added", work: { request: instruction.text, context: "", sections: [], criteria: [], tasks: [] } },

@@ -1,9 +1,11 @@
 // New work on its way through specify and plan, until it is approved.
+
 import { draftOf } from "./draft.ts";
 import type { NewWork } from "./events.ts";
 import { isSerious } from "./findings.ts";
 import { dropQueueFrom } from "./queue.ts";
 import { raiseSize, sizeOfPlan } from "./size.ts";
+import { awaitsEditReview, editsSpec } from "./spec-edits.ts";
 import type { Handlers, Intake, RunState } from "./state.ts";
 import { newTaskState, reindex } from "./task-index.ts";
 import type { Finding } from "./work.ts";
@@ -80,7 +82,15 @@ export const intakeHandlers: Handlers = {
   "plan.edited"(state, { plan, approved, hash }) {
     const shown = state.intakes[0]?.shown ? state.intakes.shift() : undefined;
     const edited = intakeOf({ ...plan, sections: [], replaces: true, approved });
-    state.intakes.unshift({ ...edited, spec: shown?.spec, specFindings: [], shown: true });
+    const before = draftOf(state, shown ?? intakeOf({ ...plan, criteria: [], sections: [] })).criteria;
+    const isNew = editsSpec(state, before, plan.criteria) || (shown !== undefined && awaitsEditReview(shown));
+    state.intakes.unshift({
+      ...edited,
+      spec: shown?.spec,
+      edited: isNew,
+      specFindings: isNew ? undefined : [],
+      shown: true,
+    });
     state.planHash = hash;
   },
   "plan.approved": onIntake((intake, { hash }, state) => {

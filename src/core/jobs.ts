@@ -20,7 +20,7 @@ interface Reported {
   happenings: Happening[];
 }
 
-const STREAMED = new Set<Happening["type"]>(["spent", "activity", "session.opened", "note"]);
+const STREAMED = new Set<Happening["type"]>(["spent", "fallback.taken", "activity", "session.opened", "note"]);
 
 export const jobHandlers: Handlers = {
   "sitting.started"(state, { choices }) {

@@ -23,7 +23,7 @@ export const reviewHandlers: Handlers = {
   },
 };
 
-export function requiredReviewers({ charter, size, sensitive }: RunState): string[] {
+export function requiredReviewers({ charter, size, sensitive, specialists }: RunState): string[] {
   const whole = charter.full || atLeast(size, "small");
   const own = Object.values(charter.roles).filter((role) => role.joinsGate);
   return [
@@ -31,6 +31,7 @@ export function requiredReviewers({ charter, size, sensitive }: RunState): strin
     ...(whole || sensitive ? ["security"] : []),
     ...(whole ? ["reviewer"] : []),
     ...own.map(({ name }) => name),
+    ...specialists.keys(),
   ];
 }
 

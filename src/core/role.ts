@@ -1,7 +1,18 @@
 export interface Role {
   name: string;
   description: string;
-  output: "spec" | "plan" | "judgement" | "work" | "qa" | "review" | "advice" | "roadmap" | "evaluation" | "entry";
+  output:
+    | "spec"
+    | "plan"
+    | "judgement"
+    | "work"
+    | "qa"
+    | "review"
+    | "inspection"
+    | "advice"
+    | "roadmap"
+    | "evaluation"
+    | "entry";
   prompt: string;
   /** The runtime's own tools. Only a role whose output is `work` can have Edit or Write. */
   tools: string[];
@@ -12,4 +23,9 @@ export interface Role {
   maxBudgetUsd?: number;
   /** A project's own reviewer, which the gate requires beside the built-in ones. */
   joinsGate?: boolean;
+}
+
+/** It runs the product in a throwaway checkout. */
+export function triesProduct(output: Role["output"]): boolean {
+  return output === "qa" || output === "inspection";
 }

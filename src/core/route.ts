@@ -1,6 +1,8 @@
 // What new work needs next on its way to an approved plan.
+
 import { draftOf, sizeOfIntake, unplanned } from "./draft.ts";
 import { atLeast } from "./size.ts";
+import { awaitsEditReview } from "./spec-edits.ts";
 import type { Intake, RunState } from "./state.ts";
 import type { Step } from "./steps.ts";
 import type { Size } from "./work.ts";
@@ -9,7 +11,8 @@ export function intakeSteps(state: RunState, intake: Intake): Step[] {
   const size = sizeOfIntake(state, intake);
   const isAtLeast = (floor: Size): boolean => Boolean(state.charter.full || (size && atLeast(size, floor)));
 
-  if (intake.shown) return [{ kind: intake.approved || state.limits.answers === "defaults" ? "adopt" : "approve" }];
+  if (intake.shown && !awaitsEditReview(intake))
+    return [{ kind: intake.approved || state.limits.answers === "defaults" ? "adopt" : "approve" }];
   if (intake.request !== undefined) {
     if (!intake.spec || intake.specFeedback) return [{ kind: "specify" }];
     if (intake.questions.length > 0) return [{ kind: "ask" }];
@@ -17,6 +20,8 @@ export function intakeSteps(state: RunState, intake: Intake): Step[] {
   }
   const sections = intake.sections.map((_, section) => section).filter((section) => !intake.expanded.has(section));
   if (sections.length > 0) return sections.map((section) => ({ kind: "expand", section }));
+  const isBound = state.team.manifest && !state.charter.verifies && intake.criteria.length > 0;
+  if (!intake.specFindings && (intake.edited || isBound)) return [{ kind: "review-spec" }];
   if (unplanned(state, intake).length > 0) {
     return [{ kind: isAtLeast("large") && intake.design === undefined ? "design" : "plan" }];
   }

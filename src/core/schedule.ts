@@ -102,10 +102,15 @@ function mayStart(state: RunState, task: TaskState, underWay: TaskState[]): bool
 }
 
 function developStep(state: RunState, task: TaskState): StepOf<"develop"> {
-  const { id, kind, depends } = task.task;
+  const { id, kind, depends, owner } = task.task;
   // What sent it back may still be in the queue, and so may what it builds on.
   const queued = task.feedback ? state.queue.at(-1) : state.queue.findLast((entry) => depends.includes(entry.task));
-  return { kind: "develop", task: id, role: kind === "fix" ? "fixer" : "developer", base: queued?.commit ?? state.tip };
+  return {
+    kind: "develop",
+    task: id,
+    role: owner ?? (kind === "fix" ? "fixer" : "developer"),
+    base: queued?.commit ?? state.tip,
+  };
 }
 
 function isMergeable(state: RunState, task: TaskState): boolean {

@@ -1,3 +1,5 @@
+import type { BriefState } from "./brief.ts";
+import type { Stage } from "./checkpoints.ts";
 import type { ErrandState } from "./errands.ts";
 import type {
   Change,
@@ -20,6 +22,7 @@ import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { GoalState } from "./goal.ts";
 import type { SentJob } from "./jobs.ts";
 import type { Step } from "./steps.ts";
+import type { Specialist, TakenFallback, Team } from "./team.ts";
 import type { IssueLink } from "./tracker.ts";
 import type { Criterion, Finding, Question, Size, Task } from "./work.ts";
 
@@ -119,6 +122,8 @@ export interface Intake extends NewWork {
   spec?: Spec;
   /** Set while the spec must be written again. */
   specFeedback?: string;
+  /** A person has edited its criteria. */
+  edited?: boolean;
   specReviews: number;
   specFindings?: Finding[];
   questions: Question[];
@@ -182,11 +187,19 @@ export interface RunState {
   links: Map<string, IssueLink>;
   handled: Set<string>;
   planHash?: string;
+  specHash?: string;
   intakes: Intake[];
   /** It has taken in work from beyond its own source. */
   grown: boolean;
   errands: Map<string, ErrandState>;
   openErrands: Set<string>;
+  brief?: BriefState;
+  team: Team;
+  /** Those that have joined the gate. One that is called `once` leaves it at the next approval. */
+  specialists: Map<Specialist, { once: boolean }>;
+  fallbacks: TakenFallback[];
+  /** Of this sitting. */
+  stages: { count: number; last?: Stage };
   goal?: GoalState;
 
   tasks: Map<string, TaskState>;

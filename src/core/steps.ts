@@ -1,7 +1,11 @@
+import type { Specialist } from "./team.ts";
+
 /** A step is plain data, and is safe to perform again. */
 export type Step =
   | { kind: "baseline" }
   | { kind: "errand"; id: string; role: string }
+  | { kind: "ask-brief" }
+  | { kind: "take-brief" }
   | { kind: "specify" }
   | { kind: "expand"; section: number }
   | { kind: "ask" }
@@ -15,7 +19,7 @@ export type Step =
   | { kind: "approve" }
   /** Makes an approved plan the run's own. */
   | { kind: "adopt" }
-  | { kind: "develop"; task: string; role: "developer" | "fixer"; base: string }
+  | { kind: "develop"; task: string; role: "developer" | "fixer" | Specialist; base: string }
   | { kind: "ask-task"; task: string }
   | { kind: "merge"; onto: string; tasks: string[] }
   /** The first tasks of the merge queue, which end at `commit`. With none, a person's commit at the tip. */

@@ -1,10 +1,11 @@
+import { briefErrand } from "./brief.ts";
 import type { Obstacle } from "./caps.ts";
 import type { RunState } from "./state.ts";
 import { keyOf, type Step } from "./steps.ts";
 
 /** Set when the step needs a person's word, and there is nobody to give it now. */
 export function waitsForPerson(state: RunState, step: Step): Obstacle | undefined {
-  if (step.kind !== "ask" && step.kind !== "approve" && step.kind !== "ask-task") return undefined;
+  if (!["ask", "approve", "ask-task", "ask-brief"].includes(step.kind)) return undefined;
   const { answers } = state.limits;
   if (answers === "person" && !state.left.has(keyOf(step))) return undefined;
   // A developer's question has no default for --yes to take.
@@ -13,6 +14,10 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
       reason: `Task ${step.task} needs a person: ${state.tasks.get(step.task)?.reason}`,
       next: `slipway resume --task ${shellWord(step.task)} --answer "…"`,
     };
+  }
+  if (step.kind === "ask-brief") {
+    const reason = `The brief waits for approval. Read or edit it in .slipway/${briefErrand(state).file}.`;
+    return { reason, next: 'slipway resume --yes, or slipway revise "…"' };
   }
   const intake = state.intakes[0];
   if (answers === "defaults" || !intake) return undefined;

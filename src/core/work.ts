@@ -1,4 +1,5 @@
 // What is to be built, whichever source it came from.
+import type { FollowUpKind, Specialist } from "./team.ts";
 
 export const SIZES = ["micro", "small", "medium", "large"] as const;
 export type Size = (typeof SIZES)[number];
@@ -33,6 +34,8 @@ export interface Task {
   kind?: TaskKind;
   /** Files and folders that it is expected to touch. */
   paths?: string[];
+  /** The specialist whose correction it is. It may touch only its `paths`. */
+  owner?: Specialist;
   /** 1 is the most urgent. */
   priority?: number;
   timeoutMinutes?: number;
@@ -72,6 +75,10 @@ export interface Finding {
   /** The name of the check that found it, when no reviewer did. */
   check?: string;
   cause?: Cause;
+  /** Set for a follow-up item, which blocks at any severity. */
+  kind?: FollowUpKind;
+  /** The exact files of its fix, when they are few enough for a specialist. */
+  allowedPaths?: string[];
 }
 
 /** The commit at which something that had passed began to fail. */

@@ -40,7 +40,7 @@ export async function beginRun(
   const { root } = repo;
   const { source, choices, notes: sourceNotes } = arrival;
   const opening: Happening[] = "work" in arrival ? [{ type: "work.added", work: arrival.work }] : arrival.opening;
-  const text = opening.map((event) => (event.type === "work.added" ? textOf(event.work) : "")).join("\n");
+  const text = opening.map((event) => textOfEvent(event)).join("\n");
   const warnings: string[] = [];
   const [files, run] = await Promise.all([repo.listFiles(base), freeName(repo, source.title)]);
   const charter: Charter = {
@@ -78,6 +78,11 @@ async function freeName(repo: Repo, title: string): Promise<string> {
   const has = (name: string): boolean =>
     branches.includes(branchRef(name)) || (existsSync(runDir(repo.root, name)) && !neverBegan(runDir(repo.root, name)));
   return freshId(slug(title, "run"), { has });
+}
+
+function textOfEvent(event: Happening): string {
+  if (event.type === "errands.added") return event.errands[0]?.prompt ?? "";
+  return event.type === "work.added" ? textOf(event.work) : "";
 }
 
 function textOf({ request, context, sections, criteria }: NewWork): string {

@@ -19,6 +19,9 @@ import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import { Journal, type Listener } from "../store/journal.ts";
 import { pickRun, projectRoot, runDir } from "../store/runs.ts";
+import { type BriefInput, openBrief, readNotes } from "../team/brief.ts";
+import { type Advice, type Consultation, consult } from "../team/consult.ts";
+import type { Pace } from "../team/muster.ts";
 import { openRepo, type Repo } from "../workspace/git/repo.ts";
 import { type CloseOptions, type Closing, closeRun } from "./close.ts";
 import { type Discarded, discardRun } from "./discard.ts";
@@ -46,7 +49,10 @@ export interface OrchestratorOptions {
   onEvent?: Listener;
 }
 
-export interface SittingOptions extends Choices, Pick<Limits, "only"> {
+export interface SittingOptions extends Choices, Pace, Pick<Limits, "only"> {
+  /** Specialists to call. With `manual`, one that is not enabled runs once. */
+  specialists?: string[];
+  manual?: boolean;
   /** Take the default answers and approve the plan. True unless there is a `person`. It never closes. */
   yes?: boolean;
   /** Pause after this many developer sessions. */
@@ -118,6 +124,21 @@ export class Orchestrator {
   /** Runs sprints until the roadmap's goal is met. */
   async ralph(input: goals.RalphInput = {}, options: SittingOptions = {}): Promise<Outcome> {
     return goals.ralph(await this.#desk(), input, options);
+  }
+
+  /** Makes a brief of raw notes, and pauses for approval unless `yes` is given. The run then starts from the brief. */
+  async brief({ files, ...input }: BriefInput, options: SittingOptions = {}): Promise<Outcome> {
+    const notes = readNotes(this.#options.root, files);
+    const repo = await openProject(this.#options.root);
+    return this.#sit(repo, this.#config(repo), await openBrief(repo, notes, input), {
+      ...options,
+      yes: options.yes ?? false,
+    });
+  }
+
+  /** In an open run, the advice joins the dossier. */
+  async consult(input: Consultation, options: Pick<SittingOptions, "signal"> & RunChoice = {}): Promise<Advice> {
+    return consult(await this.#desk(), input, options);
   }
 
   report(choice: RunChoice = {}): Promise<Report> {
@@ -198,6 +219,10 @@ export class Orchestrator {
       yes,
       maxSessions,
       only,
+      auto,
+      step,
+      specialists = [],
+      manual,
       signal,
       instructions = [],
       run: _,
@@ -218,11 +243,13 @@ export class Orchestrator {
         secrets: envFile ? [resolve(envFile)] : [],
         journal,
         news,
-        instructions,
+        instructions: [...instructions, ...specialists.map((name) => ({ kind: "specialist", name, manual }) as const)],
         choices: mergeChoices(choices, flags),
         answers: (yes ?? !person) ? "defaults" : person ? "person" : "nobody",
         maxSessions,
         only,
+        auto,
+        step,
         signal,
       });
       return outcomeOf(state);
@@ -243,7 +270,7 @@ function outcomeOf(state: RunState): Outcome {
 
 /** A run that could not take its baseline holds nothing, and the next try should start from the mended HEAD. */
 async function forgetIfUnbegun(repo: Repo, { state, dir }: Journal): Promise<void> {
-  if (state.spend.tokens > 0 || state.spend.usd > 0) return;
+  if (state.spend.tokens > 0 || state.spend.usd > 0 || state.errands.size > state.openErrands.size) return;
   if (state.baseline || state.ended || state.tasks.size > 0 || state.tip !== state.charter.base) return;
   await repo.deleteRefs(branchRef(state.charter.run));
   rmSync(dir, { recursive: true, force: true });

@@ -1,4 +1,5 @@
 // One sitting: a process holds the run, from `build` or `resume` until it finishes, pauses or is stopped.
+
 import { freemem } from "node:os";
 import type { Provider } from "../agents/provider.ts";
 import { messageOf } from "../core/errors.ts";
@@ -14,10 +15,13 @@ import { perform } from "../steps/perform.ts";
 import { planEdits } from "../steps/plan-file.ts";
 import { personsCommit } from "../steps/run-branch.ts";
 import { settle } from "../steps/settle.ts";
+import { specEdits } from "../steps/spec-file.ts";
 import type { Config } from "../store/config/types.ts";
 import { drain } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
 import { pruneRuns } from "../store/prune-runs.ts";
+import { muster, type Pace, stageLimits } from "../team/muster.ts";
+import { missingHosts } from "../team/seats.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { execute } from "./executor.ts";
@@ -31,7 +35,7 @@ const INBOX_POLL_MS = 250;
 /** An agent's runtime, with a test run beside it. */
 const LANE_BYTES = 500 * 2 ** 20;
 
-export interface Sitting extends Pick<Limits, "answers" | "maxSessions" | "only"> {
+export interface Sitting extends Pace, Pick<Limits, "answers" | "maxSessions" | "only"> {
   repo: Repo;
   config: Config;
   provider: Provider;
@@ -53,17 +57,24 @@ export async function sit(sitting: Sitting): Promise<void> {
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(sitting.signal ? [sitting.signal] : [])]);
 
-  record(...planEdits({ state, dir, repo }), ...sitting.news);
-  for (const instruction of sitting.instructions) record(...eventsFor(state, instruction));
   const choices = mergeChoices(state.choices, sitting.choices);
   const config = withChoices(sitting.config, choices);
-  const limits: Limits = { ...limitsOf(config, { answers, maxSessions }), only: sitting.only };
+  record(...muster(repo.root, state, config, choices));
+  record(...planEdits({ state, dir, repo }), ...sitting.news);
+  record(...specEdits({ state, dir, repo }));
+  for (const instruction of sitting.instructions) record(...eventsFor(state, instruction));
+  const limits: Limits = {
+    ...limitsOf(config, { answers, maxSessions }),
+    ...stageLimits(state.team, config, sitting),
+    only: sitting.only,
+  };
   const wanted = limits.lanes;
   if (choices.lanes === undefined && !choices.temporal) limits.lanes = Math.min(limits.lanes, lanesThatFit());
   record({ type: "sitting.started", limits, choices });
   if (limits.lanes < wanted)
     note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
   for (const warning of config.warnings) note(warning);
+  if (!sitting.only) record(...missingHosts(state, config));
   const added = state.baseline
     ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))
     : [];
@@ -97,7 +108,10 @@ export async function sit(sitting: Sitting): Promise<void> {
   try {
     if (choices.temporal) fleet = await (await import("../fleet/coordinator.ts")).Fleet.open(context, choices.temporal);
     // No baseline will find out that nobody can pay.
-    await Promise.all([recoverLanes(repo, note), errandsOnly && provider.account?.(config.model, [config.provider])]);
+    await Promise.all([
+      recoverLanes(repo, note),
+      (errandsOnly || state.brief) && provider.account?.(config.model, [config.provider]),
+    ]);
     record(...(await lastLook()));
     await execute({
       journal,

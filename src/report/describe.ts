@@ -43,6 +43,8 @@ const DESCRIBERS: Describers = {
     `Section ${section + 1} of ${of}: ${count(criteria.length, "feature")}`,
   "questions.answered": (_, { intakes }) =>
     intakes[0]?.answers.map(({ question, answer }) => `${question} → ${answer}`).join("\n"),
+  "specialist.called": ({ name }) => `The ${name} is called, and joins the gate`,
+  "brief.answered": ({ feedback }) => (feedback === undefined ? "The brief is approved" : "The brief is to be changed"),
   "spec.reviewed": ({ findings }) => `Spec review: ${count(findings.length, "finding")}`,
   "plan.drafted": ({ tasks }) => `Planned ${count(tasks.length, "task")}`,
   "plan.critiqued": ({ findings }) => `Critic: ${count(findings.length, "finding")}`,

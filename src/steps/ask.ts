@@ -23,7 +23,7 @@ export const askTask: Performer<"ask-task"> = async (step, { state, person, sign
   return text ? [{ type: "task.told", task: step.task, text }] : left(step, signal);
 };
 
-function left(step: Step, signal: AbortSignal): Happening[] {
+export function left(step: Step, signal: AbortSignal): Happening[] {
   signal.throwIfAborted();
   return [{ type: "person.left", key: keyOf(step) }];
 }

@@ -6,6 +6,7 @@ import { dollars } from "../core/caps.ts";
 import { keyOf, type Step } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
+import { runSeated } from "../team/seats.ts";
 import type { StepContext } from "./context.ts";
 
 export type SharedRequest = Omit<AgentRequest, "prompt" | "resume" | "onEvent">;
@@ -71,7 +72,7 @@ export class Conversation {
     const request = this.#request;
     const [usdBefore, callsBefore] = [this.#usd, this.#calls];
     request.signal.throwIfAborted();
-    const result = await this.#context.provider.run({
+    const result = await runSeated(this.#context, {
       ...request,
       prompt: paragraphs(`Working directory: ${request.cwd}`, message),
       resume,

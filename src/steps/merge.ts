@@ -4,6 +4,7 @@ import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { MARKER, withMarker } from "../sources/trackers/linear/marker.ts";
 import { closingNothing } from "../sources/trackers/text.ts";
+import { trespass } from "../team/bounds.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
 import { describeChange } from "./change.ts";
 import type { Performer, StepContext } from "./context.ts";
@@ -17,6 +18,11 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
   for (const id of tasks) {
     const task = state.tasks.get(id) as TaskState;
     const submission = task.submission as Submission;
+    const strayed = trespass(state, task.task, submission.files);
+    if (strayed) {
+      returned.push(strayed);
+      continue;
+    }
     const work = await withoutMarks(context, submission);
     const applied = await repo.applyChange({
       base: submission.base,

@@ -1,6 +1,7 @@
 import { type Bench, findPassingTest } from "../checks/evidence/index.ts";
 import type { Happening, TaskEvidence } from "../core/events.ts";
 import { proofOf } from "../core/gate.ts";
+import { isIntegration } from "../core/scopes.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { clip, some } from "../core/text.ts";
 import type { Criterion } from "../core/work.ts";
@@ -9,6 +10,7 @@ import { isStoryOf } from "./qa-stories.ts";
 /**
  * A task that changed nothing is done only if what is there already proves each of its criteria.
  * A fix that changed nothing goes to its reviewer, who decides whether the finding stands.
+ * Scopes that fit together as they are need no integration.
  */
 export async function proveUnchanged(
   bench: Bench,
@@ -23,7 +25,7 @@ export async function proveUnchanged(
     changedTests: [],
     notes: ["It changed nothing."],
   };
-  if (task.kind === "fix") return evidence;
+  if (task.kind === "fix" || isIntegration(state, task)) return evidence;
   const passing = (at: string, name: string): Promise<string | undefined> =>
     findPassingTest(bench, { commit: at, checks: state.checks, name });
 

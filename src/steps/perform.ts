@@ -6,6 +6,7 @@ import { critique, design, judge } from "./advise-plan.ts";
 import { approve, ask, askTask } from "./ask.ts";
 import { assign } from "./assign.ts";
 import { baseline } from "./baseline.ts";
+import { askBrief, takeBrief } from "./brief.ts";
 import { check } from "./check.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { develop } from "./develop.ts";
@@ -23,6 +24,8 @@ import { validate } from "./validate.ts";
 const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {
   baseline: (step, context) => (context.state.charter.verifies ? survey : baseline)(step, context),
   errand,
+  "ask-brief": askBrief,
+  "take-brief": takeBrief,
   specify,
   expand,
   ask,

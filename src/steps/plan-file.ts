@@ -1,9 +1,11 @@
 // The run's plan.md, which a person may read and edit.
+
 import { copyFileSync, existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { draftOf } from "../core/draft.ts";
 import type { Happening } from "../core/events.ts";
+import { awaitsEditReview } from "../core/spec-edits.ts";
 import { renderFeatureList } from "../sources/feature-list-writer.ts";
 import { parsePlan, renderPlan } from "../sources/plan-file.ts";
 import { refuseErrors } from "../sources/problems.ts";
@@ -11,6 +13,7 @@ import { hashOf } from "../store/hash.ts";
 import { readTextFile } from "../store/read-file.ts";
 import type { Performer, RunContext } from "./context.ts";
 import { activeIntake } from "./intake-prompts.ts";
+import { specEdits } from "./spec-file.ts";
 
 export function planPath(dir: string): string {
   return join(dir, "plan.md");
@@ -41,6 +44,8 @@ export const adopt: Performer<"adopt"> = async (_, context) => {
   if (!activeIntake(context.state).shown || !existsSync(path)) return [{ type: "plan.approved" }];
   // The yes covers what is in the file now.
   context.record(...planEdits(context, true));
+  context.record(...specEdits(context));
+  if (awaitsEditReview(activeIntake(context.state))) return [];
   const text = readTextFile(path).replace(/^approved: false$/m, "approved: true");
   await writeFileAtomic(path, text);
   return [{ type: "plan.approved", hash: hashOf(text) }];

@@ -3,6 +3,7 @@ import { describeTask, paragraphs, section } from "../agents/prompt-parts.ts";
 import { draftOf, unplanned } from "../core/draft.ts";
 import { listFindings } from "../core/intake.ts";
 import { planProblems } from "../core/plan.ts";
+import { scopeProblems } from "../core/scopes.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Criterion, Task } from "../core/work.ts";
 import type { Performer } from "./context.ts";
@@ -47,7 +48,10 @@ export const plan: Performer<"plan"> = async (step, context) => {
       const due = new Set([...criteria.map(({ id }) => id), ...tasks.flatMap(({ covers }) => covers)]);
       const bare = draft.criteria.filter(({ id }) => due.has(id)).map(({ id, text }) => ({ id, text }));
       const problems = planProblems({ tasks, criteria: bare });
-      return problems.map(({ message }) => message).join("\n") || undefined;
+      return (
+        [...problems.map(({ message }) => message), ...scopeProblems(state.team, tasksOf(output))].join("\n") ||
+        undefined
+      );
     },
   });
   return [{ type: "plan.drafted", tasks: tasksOf(output), context: output.context }];

@@ -1,15 +1,18 @@
 // Runs one role once, for a step.
+
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { OUTPUTS, type Output, type OutputKind } from "../agents/outputs.ts";
+import type { Output, OutputKind } from "../agents/outputs.ts";
 import { paragraphs, section } from "../agents/prompt-parts.ts";
 import { type AgentTool, ProviderError } from "../agents/provider.ts";
 import { repoMap } from "../agents/repo-map.ts";
 import { choose } from "../agents/routing.ts";
 import { CONTEXT_LIMIT, systemPrompt } from "../agents/system-prompt.ts";
 import { appTools } from "../checks/app/tools.ts";
-import type { Role } from "../core/role.ts";
-import { keyOf, roleOf, type Step, taskOf } from "../core/steps.ts";
+import { type Role, triesProduct } from "../core/role.ts";
+import { keyOf, type Step, taskOf } from "../core/steps.ts";
+import { castRole, OUT_OF_TURNS, qaTurns, schemaFor } from "../team/casting.ts";
+import { teamNotes } from "../team/prompts.ts";
 import type { Place } from "../workspace/types.ts";
 import type { StepContext } from "./context.ts";
 import { Conversation, INTERRUPTED, type SharedRequest } from "./conversation.ts";
@@ -35,7 +38,7 @@ export async function consult<Kind extends OutputKind>(
   briefing: Briefing<Kind> & { commit: string; map?: boolean },
 ): Promise<Output<Kind>> {
   const { commit, map = true } = briefing;
-  const purpose = briefing.output === "qa" ? "qa" : "read";
+  const purpose = triesProduct(briefing.output) ? "qa" : "read";
   const lane = await (await context.lanes()).acquire({ purpose, commit, signal: context.signal });
   try {
     const prompt = paragraphs(briefing.prompt, map && (await mapSection(context, commit)));
@@ -57,17 +60,22 @@ export async function runSession<Kind extends OutputKind>(
 ): Promise<Output<Kind>> {
   await context.quote();
   const { state, config } = context;
-  const role = state.charter.roles[roleOf(step) as string] as Role;
-  const drivesApp = state.charter.projectKind === "web" && (role.output === "work" || role.output === "qa");
+  const role = castRole(state, step);
+  const drivesApp = state.charter.projectKind === "web" && (role.output === "work" || triesProduct(role.output));
   const app = drivesApp ? appTools(place, config) : undefined;
   const session = new Conversation(
     context,
     step,
     await requestFor(context, step, role, place, app?.tools ?? [], briefing),
   );
-  const prompt = paragraphs(briefing.prompt, await overflow(state.context, place));
+  const prompt = paragraphs(briefing.prompt, teamNotes(state, step), await overflow(state.context, place));
   try {
-    let output = await session.ask<Kind>(prompt, briefing.resume);
+    let output = await session.ask<Kind>(prompt, briefing.resume).catch((error: unknown) => {
+      // What QA has seen by the end of its budget is paid for, so it is asked for.
+      const isSpent = error instanceof ProviderError && error.kind === "turns" && qaTurns(state, step) !== undefined;
+      if (!isSpent || !session.id || (role.maxTurns ?? config.maxTurns) !== undefined) throw error;
+      return session.ask<Kind>(prompt, { id: session.id, news: OUT_OF_TURNS });
+    });
     for (let repairs = 0; ; repairs += 1) {
       const complaint = briefing.complain?.(output);
       if (!complaint) return output;
@@ -96,10 +104,10 @@ async function requestFor<Kind extends OutputKind>(
     cwd: place.dir,
     tools: role.tools,
     extraTools,
-    schema: OUTPUTS[briefing.output],
+    schema: schemaFor(state, briefing.output),
     confinement: await place.confine(),
     ...choose(config, role, briefing.model),
-    maxTurns: role.maxTurns ?? config.maxTurns,
+    maxTurns: role.maxTurns ?? config.maxTurns ?? qaTurns(state, step),
     timeoutSeconds: 60 * (briefing.timeoutMinutes ?? config.timeoutMinutes),
     stallSeconds: config.stallSeconds,
     signal,

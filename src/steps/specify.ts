@@ -1,8 +1,14 @@
 import { paragraphs, section } from "../agents/prompt-parts.ts";
+import { isSerious } from "../core/findings.ts";
+import { listFindings } from "../core/intake.ts";
 import { freshId } from "../core/text.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeCriteria, describeKnown, describeWork, knownCriteria } from "./intake-prompts.ts";
 import { consult } from "./session.ts";
+import { writeSpec } from "./spec-file.ts";
+
+const EDITED =
+  "The person has edited these criteria by hand. Where they depart from the request, take that as meant, and judge them as they stand.";
 
 export const specify: Performer<"specify"> = async (step, context) => {
   const { state } = context;
@@ -27,7 +33,8 @@ export const specify: Performer<"specify"> = async (step, context) => {
     taken.add(id);
     return { ...criterion, id };
   });
-  return [{ type: "spec.written", spec: { ...spec, criteria } }];
+  const written = { ...spec, criteria };
+  return [{ type: "spec.written", spec: written, hash: writeSpec(context, written) }];
 };
 
 export const reviewSpec: Performer<"review-spec"> = async (step, context) => {
@@ -35,7 +42,13 @@ export const reviewSpec: Performer<"review-spec"> = async (step, context) => {
   const { findings } = await consult(context, step, {
     output: "review",
     commit: context.state.tip,
-    prompt: paragraphs(describeWork(intake), describeCriteria(intake.criteria)),
+    prompt: paragraphs(intake.edited && EDITED, describeWork(intake), describeCriteria(intake.criteria)),
   });
-  return [{ type: "spec.reviewed", findings }];
+  const reviewed = { type: "spec.reviewed", findings } as const;
+  const doubts = listFindings(findings.filter(isSerious));
+  // Only the product role's own spec is sent back to it.
+  if (!doubts || (intake.request !== undefined && !intake.edited)) return [reviewed];
+  const text = `The spec reviewer has doubts:\n${doubts}`;
+  const reason = `${text}\nMend your edit, or resume to go on with it as it is.`;
+  return [reviewed, intake.edited ? { type: "run.held", reason } : { type: "note", text }];
 };

@@ -23,6 +23,8 @@ export function addEveryday(program: Command): void {
       .option("--new", "begin another run, even if one with this source is open")
       .addOption(new Option("--size <size>", "how much planning and review it gets").choices(SIZES))
       .option("--full", "run every role, whatever the size")
+      .option("--with <specialist>", "call an enabled tester, pentester or validator", collect)
+      .option("--manual", "let --with run one that is not enabled, once")
       .option("--agents-dir <dir>", "a folder of role files that win over the project's"),
   )
     .addOption(hidden("--max-iterations <n>").argParser(wholeNumber))

@@ -24,6 +24,12 @@ export interface SittingFlags extends CommonFlags {
   remote?: string;
   taskQueue?: string;
   workerTimeout?: number;
+  auto?: boolean;
+  step?: boolean;
+  manifest?: string;
+  /** Specialists to call. */
+  with?: string[];
+  manual?: boolean;
 }
 
 export function positiveNumber(text: string): number {
@@ -61,6 +67,9 @@ export function withSitting(command: Command): Command {
     .option("--max-rounds <n>", "fix rounds for each finding (default: 5)", wholeNumber)
     .option("--max-sessions <n>", "pause after this many developer sessions", wholeNumber)
     .option("--timeout-minutes <n>", "the deadline for one agent session (default: 60)", positiveNumber)
+    .option("--step", "pause at the next checkpoint between stages; it wins over --auto")
+    .option("--auto", "go on through checkpoints, whatever the project's default")
+    .option("--manifest <file>", "an agent-execution-{slug}.json that shapes the team")
     .option("--env-file <file>", "read model keys from this file")
     .option("--no-sandbox", "only for a throwaway container; it shows in the report")
     .option("-q, --quiet", "leave out the agents' activity")

@@ -28,6 +28,8 @@ export function defaultConfig(): Config {
     maxRounds: 5,
     maxAttempts: 3,
     maxSprints: 5,
+    mode: "auto",
+    specialists: [],
     timeoutMinutes: 60,
     // A model that thinks at length can send nothing for minutes.
     stallSeconds: 600,

@@ -42,7 +42,7 @@ function dotted(path: SettingPath): string {
 }
 
 function tablesAt(schema: unknown, path: SettingPath): z.ZodObject[] {
-  if (schema instanceof z.ZodOptional) return tablesAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return tablesAt(schema.unwrap(), path);
   if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => tablesAt(option, path));
   const [part, ...rest] = path;
   if (schema instanceof z.ZodObject) return part === undefined ? [schema] : tablesAt(schema.shape[part], rest);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CHECK_KINDS } from "../../core/evidence.ts";
+import { SPECIALISTS } from "../../core/team.ts";
 import { AGENT_KINDS } from "./types.ts";
 
 const text = z.string().trim().min(1);
@@ -78,6 +79,8 @@ export const settingsSchema = table({
   max_attempts: count.describe("Attempts for each task."),
   max_turns: count.describe("Model turns in one agent session."),
   max_sprints: count.describe("Sprints in a goal loop."),
+  mode: z.enum(["auto", "step"]).describe("With step, a run pauses at each checkpoint between stages."),
+  specialists: z.array(z.enum(SPECIALISTS)).describe("The specialists that may be called for."),
   timeout_minutes: amount.max(7 * 24 * 60).describe("The deadline for one agent session."),
   stall_seconds: seconds.describe("How long a model may be silent."),
   check_timeout_seconds: seconds.describe("The deadline for one check."),

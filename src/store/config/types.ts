@@ -1,4 +1,5 @@
 import type { Check } from "../../core/evidence.ts";
+import type { Specialist } from "../../core/team.ts";
 
 /** Dollars for a million tokens. */
 export interface Price {
@@ -83,6 +84,10 @@ export interface Config {
   maxAttempts: number;
   maxTurns?: number;
   maxSprints: number;
+  /** `step` pauses at each checkpoint. */
+  mode: "auto" | "step";
+  /** Those that may be called for. */
+  specialists: Specialist[];
   /** For one agent session. */
   timeoutMinutes: number;
   stallSeconds: number;
