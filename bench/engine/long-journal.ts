@@ -81,7 +81,7 @@ function hash(number: number): string {
   return number.toString(16).padEnd(40, "g");
 }
 
-function resultOf(step: Step, serial: number, tip: string): Happening {
+export function resultOf(step: Step, serial: number, tip: string): Happening {
   switch (step.kind) {
     case "baseline":
       return {

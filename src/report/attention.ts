@@ -6,6 +6,7 @@ import type { Evidence } from "./evidence.ts";
 /** The weightiest first. */
 const TITLES = {
   sandbox: "The sandbox was off",
+  fallback: "Fallbacks that were taken",
   skipped: "Skipped tasks",
   exception: "Exceptions that a reviewer accepted",
   "changed-test": "Changed or removed tests",
@@ -33,6 +34,10 @@ export function attentionOf(
     sandbox: state.unsandboxed
       ? [{ subject: "--no-sandbox", detail: "For some or all of this run, commands had the user's full access." }]
       : [],
+    fallback: state.fallbacks.map(({ seat, from, to, reason }) => ({
+      subject: seat,
+      detail: `It ran on ${to}, in place of ${from}: ${reason}`,
+    })),
     skipped: tasks
       .filter(({ status }) => status === "skipped")
       .map(({ id, detail }) => ({ subject: id, detail: headline(detail) })),

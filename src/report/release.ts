@@ -29,7 +29,9 @@ export function releaseRows(state: RunState): ReleaseRow[] {
     labels[label] > 0 ? `${labels[label]} ${label}${label === "attested" ? " (QA's word only)" : ""}` : [],
   );
   const { verifies } = state.charter;
-  const roles = new Set(verifies ? [] : [...Object.keys(REVIEW_TITLES), ...requiredReviewers(state)]);
+  const roles = new Set(
+    verifies ? [] : [...Object.keys(REVIEW_TITLES), ...requiredReviewers(state), ...state.cursors.keys()],
+  );
   const rounds = [...state.findings.values()].reduce((most, finding) => Math.max(most, finding.rounds), 0);
   const exceptions = tasksWith(state, "landed").flatMap(({ evidence }) => evidence?.exceptions ?? []);
   const rows: Array<ReleaseRow | false> = [
@@ -41,6 +43,10 @@ export function releaseRows(state: RunState): ReleaseRow[] {
     ...[...roles].map((role): ReleaseRow => [REVIEW_TITLES[role] ?? role, describeReviewer(state, role)]),
     !verifies && ["Rounds", `${rounds} of at most ${state.limits.maxRounds} for a finding`],
     ["Cost", describeCost(state)],
+    state.fallbacks.length > 0 && [
+      "Fallbacks",
+      some(state.fallbacks.map(({ seat, from, to }) => `${seat} ran on ${to}, not ${from}`)),
+    ],
     state.unsandboxed && ["Sandbox", "OFF for some or all of this run"],
   ];
   return rows.filter((row) => row !== false);
@@ -70,7 +76,7 @@ function describeAllChecks({ summaries, baseline, green, tip, charter }: RunStat
 }
 
 function describeReviewer(state: RunState, role: string): string {
-  if (!requiredReviewers(state).includes(role)) return "not needed at this size";
+  if (!requiredReviewers(state).includes(role) && !state.cursors.has(role)) return "not needed at this size";
   if (state.history.length === 0) return "nothing to review";
   const behind = unreviewed(state, cursorOf(state, role).at).changes;
   const findings = [...state.findings.values()].filter((finding) => finding.role === role);

@@ -3,6 +3,7 @@ import { UsageError } from "../core/errors.ts";
 import type { Happening, Submission, TaskEvidence } from "../core/events.ts";
 import type { Exception } from "../core/evidence.ts";
 import type { RunState, TaskState } from "../core/state.ts";
+import { fillsTestGap } from "../team/bounds.ts";
 import { benchOf, type Performer } from "./context.ts";
 import { proveUnchanged } from "./no-change.ts";
 
@@ -78,9 +79,11 @@ export function outsideEntry(kind: "person" | "engine", commit: string): Entry {
 }
 
 function entryOf(state: RunState, id: string, commit: string): Entry {
-  const { task, submission, accepted } = state.tasks.get(id) as TaskState;
+  const entry = state.tasks.get(id) as TaskState;
+  const { task, submission, accepted } = entry;
   const { testChanges, noRedReason, proofs } = submission as Submission;
-  const { kind = "feature", depends, covers } = task;
+  const { depends, covers } = task;
+  const kind = fillsTestGap(state, entry) ? "test" : (task.kind ?? "feature");
   return { task: id, commit, kind, depends, covers, testChanges, noRedReason, proofs, accepted };
 }
 

@@ -3,6 +3,7 @@ import { remarksOn } from "../checks/evidence/index.ts";
 import type { ReportedFinding } from "../core/events.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
+import { fixPaths } from "../team/bounds.ts";
 import { outsideEntry } from "./check.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { verifyClaims } from "./qa-claims.ts";
@@ -10,7 +11,7 @@ import { describeReview } from "./review-prompt.ts";
 import { consult } from "./session.ts";
 
 /** QA judges by running the product, and needs the diff only to find its way. */
-const DIFF_BYTES = { qa: 40_000, review: 160_000 };
+const DIFF_BYTES = { qa: 40_000, review: 160_000, inspection: 160_000 };
 /** A finding this near a changed line is about the change. */
 const NEARBY_LINES = 10;
 
@@ -18,7 +19,7 @@ export const review: Performer<"review"> = async (step, context) => {
   const { repo, state } = context;
   const { role, from, to, base, commit, findings: lookedAt } = step;
   const finished = { type: "review.finished", role, from, to, base, commit, lookedAt } as const;
-  const output = state.charter.roles[role]?.output === "qa" ? "qa" : "review";
+  const output = state.charter.roles[role]?.output as keyof typeof DIFF_BYTES;
   const enginesOwn = state.history.slice(from, to).some(({ by }) => by === "engine");
   const exclude = enginesOwn ? [".slipway/stories", state.source.backlog?.path ?? []].flat() : [];
   const diff = await repo.diff(base, commit, { maxBytes: DIFF_BYTES[output], exclude });
@@ -40,13 +41,13 @@ export const review: Performer<"review"> = async (step, context) => {
 async function locate(
   { repo, state }: StepContext,
   { from, base, commit }: StepOf<"review">,
-  findings: Output<"review">["findings"],
+  findings: Output<"inspection">["findings"],
 ): Promise<ReportedFinding[]> {
   if (findings.length === 0) return [];
   const [files, changed] = await Promise.all([repo.listFiles(commit), repo.changedLines(base, commit)]);
   const known = new Set(files);
   const reviewedBefore = state.history.slice(0, from).length > 0;
-  return findings.map((finding) => {
+  return findings.map(({ allowed_fix_paths: named, ...finding }) => {
     const parts = finding.file?.replace(/:\d+(:\d+)?$/, "").split("/") ?? [];
     const file = parts.map((_, start) => parts.slice(start).join("/")).find((path) => known.has(path));
     const ranges = file !== undefined && Object.hasOwn(changed, file) ? changed[file] : undefined;
@@ -58,6 +59,7 @@ async function locate(
       title: clip(finding.title, 300),
       detail: clip(finding.detail, 8000),
       file: file ?? finding.file,
+      allowedPaths: fixPaths(named, files),
       onPassedCode: reviewedBefore && file !== undefined && !inDiff,
     };
   });

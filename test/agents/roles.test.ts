@@ -19,12 +19,12 @@ function fieldsOf(schema) {
   return schema.items ? fieldsOf(schema.items) : own;
 }
 
-test("among the built-in roles, only developer and fixer can edit, and only they and qa can run commands", () => {
+test("among the built-in roles, only developer and fixer can edit, and only they, qa and the specialists can run commands", () => {
   const { roles, warnings } = load();
   const holders = (tool) => Object.keys(roles).filter((name) => roles[name].tools.includes(tool));
   expect(holders("Edit")).toEqual(["developer", "fixer"]);
   expect(holders("Write")).toEqual(["developer", "fixer"]);
-  expect(holders("Bash")).toEqual(["developer", "fixer", "qa"]);
+  expect(holders("Bash")).toEqual(["developer", "fixer", "pentester", "qa", "tester", "validator"]);
   expect(Object.values(roles).filter((role) => role.joinsGate)).toEqual([]);
   expect(warnings).toEqual([]);
 });
@@ -75,12 +75,12 @@ test("an override cannot change the output or gain a tool that the output does n
 test("a new role joins the gate only when its output is a review", () => {
   const { roles, warnings } = load({
     ".slipway/roles/a11y.md": "---\noutput: review\ntools: Read, Grep\n---\nCheck labels.",
-    ".slipway/roles/ux.md": "Advise.",
+    ".slipway/roles/legal.md": "Advise.",
   });
   expect(roles.a11y).toMatchObject({ joinsGate: true, tools: ["Read", "Grep"] });
   expect(roles.a11y.prompt).toMatch(/^Check labels\..*`severity`/s);
-  expect([roles.ux.output, roles.ux.joinsGate]).toEqual(["advice", undefined]);
-  expect(warnings).toEqual([expect.stringMatching(/ux\.md: it names no output/)]);
+  expect([roles.legal.output, roles.legal.joinsGate]).toEqual(["advice", undefined]);
+  expect(warnings).toEqual([expect.stringMatching(/legal\.md: it names no output/)]);
 });
 
 test.each([
