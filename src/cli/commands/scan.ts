@@ -32,7 +32,7 @@ const LOOKS = {
   async status({ root, orchestrator }: Visit): Promise<Row> {
     const state = listRuns(root).length > 0 ? (await orchestrator.status()).state : undefined;
     if (!state || state.ended === "done") return { status: "idle", detail: "No runs that build." };
-    return { ...rowOf(state), costUsd: state.spend.usd };
+    return { ...rowOf(state), status: state.ended ?? state.status, costUsd: state.spend.usd };
   },
   async usage({ root }: Visit): Promise<Row> {
     const { summary } = usageReport(root, { all: true });
@@ -88,7 +88,7 @@ function rowOf(state: RunState): Row {
   const progress = tasks.size > 0 ? [`${doneCount(state)} of ${count(tasks.size, "task")}`] : [];
   const facts = reasons[0] ?? [...progress, ...goalRows(state).map(([, text]) => text)].join("; ");
   return {
-    status: ended && status !== "failed" ? ended : status,
+    status: ended === "done" && status === "approved" ? ended : status,
     detail: charter.errandsOnly ? facts : [charter.run, facts].filter(Boolean).join(": "),
     data: summaryOf(state),
   };
