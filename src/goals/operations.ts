@@ -1,5 +1,7 @@
 // `plan`, `approve`, `sprint` and `ralph`: each finds or begins a run, and holds an ordinary sitting on it.
+
 import { join } from "node:path";
+import { briefIsWaiting } from "../core/brief.ts";
 import { NothingToDo } from "../core/errors.ts";
 import type { Happening, Source } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
@@ -95,7 +97,10 @@ export async function fromRoadmap(desk: Desk, input: PlanInput, options: Sitting
 /** The yes is for the plan as its file has it now. `live`: a process is at work on the run, and acts on it. */
 export async function approve(repo: Repo, name?: string): Promise<{ run: string; live: boolean }> {
   const { root } = repo;
-  const waiting = name === undefined ? readableRuns(root).find(hasShownPlan) : pickRun(root, name);
+  const waiting =
+    name === undefined
+      ? readableRuns(root).find((run) => hasShownPlan(run) || (!run.ended && briefIsWaiting(run)))
+      : pickRun(root, name);
   if (!waiting) {
     const ofFile = `For ${SPRINT_FILE}, write \`approved: true\` in it, or run \`slipway sprint --auto-approve\`.`;
     const hint = isFile(join(root, SPRINT_FILE)) ? ofFile : "Make one with `slipway plan`.";
@@ -128,7 +133,9 @@ export async function sprint(desk: Desk, input: SprintInput, options: SittingOpt
   // The file's own run goes through `openRun`, which takes up what has been edited in it.
   const others = readableRuns(repo.root).filter(({ ended, source }) => !ended && source.key !== `file:${SPRINT_FILE}`);
   const planned = others.filter(({ charter, goal }) => charter.judged && !goal);
-  const waiting = others.find(hasShownPlan) ?? planned.find(({ status }) => status !== "approved" || !isFile(file));
+  const waiting =
+    others.find((run) => hasShownPlan(run) || run.brief?.cleared) ??
+    planned.find(({ status }) => status !== "approved" || !isFile(file));
   if (waiting) return goOn(waiting);
   if (!isFile(file))
     throw new NothingToDo(`No plan is waiting, and there is no ${SPRINT_FILE}.`, "Make one with `slipway plan`.");
