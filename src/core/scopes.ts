@@ -13,9 +13,9 @@ export function isInScope({ pattern }: Scope, path: string): boolean {
   return new RegExp(pattern).test(path.replace(/^\.\/|\/$/g, ""));
 }
 
-/** A task that reaches into several scopes or none is the ordinary developer's, and so is a fix. */
+/** A task that reaches into several scopes or none is the ordinary developer's, and so is a fix or a foundation. */
 export function scopeOf(team: Team, task: Task): Scope | undefined {
-  if (task.kind === "fix") return undefined;
+  if (task.kind === "fix" || task.kind === "foundation") return undefined;
   const touched = scopesTouched(team, task);
   const whole = touched.find((scope) => task.paths?.every((path) => isInScope(scope, path)));
   return whole ?? (touched.length === 1 ? touched[0] : undefined);

@@ -21,7 +21,7 @@ import { drain } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
 import { pruneRuns } from "../store/prune-runs.ts";
 import { muster, type Pace, stageLimits } from "../team/muster.ts";
-import { missingHosts } from "../team/seats.ts";
+import { checkSeats } from "../team/seats.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { execute } from "./executor.ts";
@@ -74,7 +74,6 @@ export async function sit(sitting: Sitting): Promise<void> {
   if (limits.lanes < wanted)
     note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
   for (const warning of config.warnings) note(warning);
-  if (!sitting.only) record(...missingHosts(state, config));
   const added = state.baseline
     ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))
     : [];
@@ -112,6 +111,8 @@ export async function sit(sitting: Sitting): Promise<void> {
       recoverLanes(repo, note),
       (errandsOnly || state.brief) && provider.account?.(config.model, [config.provider]),
     ]);
+    // Workers have hosts of their own.
+    if (!sitting.only && !fleet) record(...(await checkSeats(context)));
     record(...(await lastLook()));
     await execute({
       journal,

@@ -1,6 +1,5 @@
 // Runs a session on the host and model that the manifest names. Nothing stands in for them unless it is declared.
 import { BUILT_IN } from "../agents/catalogue.ts";
-import { DEFAULT_HOST } from "../agents/hosts.ts";
 import { type AgentRequest, type AgentResult, ProviderError } from "../agents/provider.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
@@ -47,17 +46,33 @@ export async function runSeated(context: RunContext, request: AgentRequest): Pro
   throw last.kind === "throttled" ? last : new ProviderError("account", unseated(state, seat, reasons.join("; ")));
 }
 
-/** Found before anything is spent. That a model or a runtime is missing shows only when it is asked to run. */
-export function missingHosts(state: RunState, config: Config): Happening[] {
-  const hosts = hostNames(config);
+/** Before anything is spent: says who pays for each other host, and holds the run if a seat has none that is ready. */
+export async function checkSeats(context: RunContext): Promise<Happening[]> {
+  const { state } = context;
   const { team, specialists, charter } = state;
-  const roles = charter.verifies ? [] : ["developer", "qa", ...specialists.keys()];
-  const seats = [...roles.flatMap((role) => team.seats[role] ?? []), ...(charter.verifies ? [] : team.scopes)];
+  if (charter.verifies) return [];
+  const roles = ["developer", "qa", ...specialists.keys()];
+  const seats = [...roles.flatMap((role) => team.seats[role] ?? []), ...team.scopes].filter(
+    (seat) => !isOverruled(state, seat),
+  );
+  const runnersOf = (seat: Seat): Runner[] => [seat, ...seat.fallbacks.filter(({ on }) => on.includes("unavailable"))];
+  const others = new Set(seats.flatMap((seat) => [seat, ...seat.fallbacks]).map(({ host }) => host));
+  others.delete(context.config.provider);
+  const faults = new Map<string, string>();
+  const notes: Happening[] = [];
+  for (const host of others) {
+    try {
+      requireHost(context.config, host);
+      const account = await context.provider.account?.(undefined, [host]);
+      if (account) notes.push({ type: "note", text: `Work on ${host} is paid by: ${account.payer}` });
+    } catch (error) {
+      faults.set(host, messageOf(error));
+    }
+  }
   const reasons = seats
-    .filter((seat) => !hosts.includes(seat.host) && !isOverruled(state, seat))
-    .filter(({ fallbacks }) => !fallbacks.some(({ host, on }) => hosts.includes(host) && on.includes("unavailable")))
-    .map((seat) => unseated(state, seat, noSuchHost(seat.host, hosts)));
-  return reasons.length > 0 ? [{ type: "run.held", reason: reasons.join("\n") }] : [];
+    .filter((seat) => runnersOf(seat).every(({ host }) => faults.has(host)))
+    .map((seat) => unseated(state, seat, faults.get(seat.host) as string));
+  return reasons.length > 0 ? [{ type: "run.held", reason: reasons.join("\n") }] : notes;
 }
 
 function seatFor({ team, tasks }: RunState, { role, task: id }: AgentRequest): Seat | undefined {
@@ -71,8 +86,7 @@ async function runOn(
   request: AgentRequest,
 ): Promise<AgentResult> {
   const { host } = runner;
-  const hosts = hostNames(config);
-  if (!hosts.includes(host)) throw new ProviderError("account", noSuchHost(host, hosts));
+  requireHost(config, host);
   // A model from flags or config means nothing to another host.
   const model = host === request.provider ? (state.choices.model ?? runner.model ?? request.model) : runner.model;
   return provider.run({ ...request, provider: host, model });
@@ -83,13 +97,14 @@ function isOverruled({ choices }: RunState, { host }: Seat): boolean {
   return choices.provider !== undefined && choices.provider !== host;
 }
 
-function hostNames({ providers }: Config): string[] {
-  return [...new Set([DEFAULT_HOST, ...Object.keys({ ...BUILT_IN, ...providers })])];
+function requireHost({ providers }: Config, host: string): void {
+  const hosts = Object.keys({ ...BUILT_IN, ...providers });
+  if (!hosts.includes(host)) throw new UsageError(`there is no host named ${host}, only ${hosts.join(", ")}`);
 }
 
 /** Any other failure is the session's own, and no reason to change its host. */
 function refusal(error: unknown): ProviderError {
-  // A host that is known, and not installed or set up.
+  // A host that is unknown, or not installed or set up.
   if (error instanceof UsageError) return new ProviderError("account", messageOf(error));
   if (error instanceof ProviderError && CAUSES[error.kind]) return error;
   throw error;
@@ -106,10 +121,6 @@ function sayTaken({ state, record }: RunContext, seat: Seat, fallback: Runner, r
 
 function unseated({ team }: RunState, seat: Seat, why: string): string {
   return `${seat.name} cannot run on ${nameOf(seat)}: ${why.replace(/\.$/, "")}. In ${team.manifest}, name another, or declare a fallback with "on": ["unavailable"].`;
-}
-
-function noSuchHost(host: string, hosts: string[]): string {
-  return `there is no host named ${host}, only ${hosts.join(", ")}`;
 }
 
 function nameOf({ host, model }: Runner): string {
