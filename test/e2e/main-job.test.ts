@@ -20,7 +20,7 @@ test("a request takes three sessions, and the person's branch moves only at clos
   });
   expect(built.tasks).toEqual([{ id: "add-health", status: "landed" }]);
   expect(built.costUsd).toBeGreaterThan(0);
-  expect(built.stderr).toMatch(/Paid by: ANTHROPIC_API_KEY.*Estimate: .*Cap: \$25\.00/);
+  expect(built.stderr).toMatch(/Paid by: ANTHROPIC_API_KEY.*\s+Estimate: .*Cap: \$25\.00/);
   expect(built.stderr).toContain("1 criterion: 1 proved");
   expect(sessions().map(({ role }) => role)).toEqual(["product", "developer", "qa"]);
   for (const { system } of sessions()) expect(system).toMatch(/Prefer small modules[\s\S]*Never log a password/);
