@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the programs that the tests of the check readers run, and that npm does not have.
+# Installs the other vendors' agents, and the programs that the tests of the check readers run.
 # The tests look in $tools/bin and then on PATH, and skip a program that is in neither.
 set -euo pipefail
 
@@ -7,6 +7,14 @@ tools="${XDG_CACHE_HOME:-$HOME/.cache}/slipway-test-tools"
 PATH="$tools/bin:$PATH"
 conda=()
 debian=()
+
+# The agents are optional peer dependencies. They stay out of the project, where tests find them by SLIPWAY_PACKAGES.
+agents=()
+for name in @openai/codex-sdk @agentclientprotocol/sdk @google/gemini-cli opencode-ai; do
+  agents+=("$name@$(cd "$(dirname "$0")/.." && node -p "require('./package.json').peerDependencies['$name']")")
+done
+npm ls --prefix "$tools-npm" --depth 0 --parseable "${agents[@]}" 2>/dev/null | grep -c . | grep -qx "${#agents[@]}" ||
+  npm install --prefix "$tools-npm" --no-audit --no-fund --loglevel=error "${agents[@]}" >&2
 
 # need "COMMAND THAT SHOWS IT WORKS" CONDA_PACKAGE [DEBIAN_PACKAGES...]
 need() {

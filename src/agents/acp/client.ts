@@ -26,7 +26,7 @@ interface Client {
 }
 
 interface Permission {
-  toolCall: { title?: string; kind?: string };
+  toolCall: { kind?: string };
   options: { optionId: string; kind: string }[];
 }
 
@@ -40,9 +40,12 @@ interface Capabilities {
   mcpCapabilities?: { http?: boolean };
 }
 
-/** Slipway's tools judge their own calls. The agent's own are refused, and the sandbox holds one that does not ask. */
+/**
+ * A request need not name its tool. Slipway's are of no known kind, and judge their own calls. The agent's own ways to
+ * read, edit and run are refused, and the sandbox holds one that does not ask.
+ */
 function permit({ toolCall, options }: Permission): object {
-  const isOurs = (toolCall.kind ?? "other") === "other" && /slipway/.test(toolCall.title ?? "");
+  const isOurs = (toolCall.kind ?? "other") === "other";
   const option = options.find(({ kind }) => kind === (isOurs ? "allow_once" : "reject_once"));
   return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
 }
@@ -92,6 +95,8 @@ export async function converse(launch: Launch, prompts: Iterable<string>): Promi
         }
       });
   } catch (error) {
+    // Its last words may still be on their way.
+    await stop();
     throw new Error(`${messageOf(error)} ${stderr().slice(-200)}`);
   } finally {
     launch.signal.removeEventListener("abort", stop);

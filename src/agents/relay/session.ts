@@ -49,7 +49,7 @@ export async function converse(asked: AgentRequest, { name, driver, upstream, en
     const problem = `The ${asked.role} role needs ${work.lacking.join(" and ")}, which ${name} cannot be given.`;
     throw new ProviderError(
       "account",
-      `${problem} Run it on claude: set ${asked.role} = "claude" in [role_providers].`,
+      `${problem} Put "provider: claude" in the frontmatter of .slipway/roles/${asked.role}.md.`,
     );
   }
 

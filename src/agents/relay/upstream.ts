@@ -22,7 +22,7 @@ export interface Call {
   signal: AbortSignal;
   /** For each part of a reply. */
   onData(): void;
-  /** Once for a reply that began, however it ends, and before the agent can act on its end. */
+  /** Once for a reply that began, however it ends. */
   onUsage(tokens: Tokens): void;
 }
 

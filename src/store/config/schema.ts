@@ -54,7 +54,7 @@ const providers = z
   .superRefine((all, context) => {
     for (const [name, { agent = name, command }] of Object.entries(all)) {
       const need = (message: string): void => context.addIssue({ code: "custom", path: [name], message });
-      if (!AGENT_KINDS.some((kind) => kind === agent)) need(`expected an agent: ${AGENT_KINDS.join(", ")}`);
+      if (!AGENT_KINDS.some((kind) => kind === agent)) need(`expected an agent, one of ${AGENT_KINDS.join(", ")}`);
       else if ((agent === "acp") !== Boolean(command)) need('expected a command with agent = "acp", and only then');
     }
   });

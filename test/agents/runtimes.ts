@@ -1,0 +1,73 @@
+// Each provider on its real runtime, in a real sandbox, with a scripted model on loopback.
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { z } from "zod";
+import { openProvider } from "../../src/agents/catalogue.ts";
+import { findOptional } from "../../src/engine/optional.ts";
+import { makePlace } from "../support/place.ts";
+import { makeRepo, scratch } from "../support/repo.ts";
+import { scripted } from "./claude/support.ts";
+
+const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+export const PACKAGES = join(cache, "slipway-test-tools-npm");
+process.env.SLIPWAY_PACKAGES = PACKAGES;
+
+export const KEY = "the-real-key-0123456789";
+
+const NEEDS = {
+  claude: [],
+  codex: ["@openai/codex-sdk"],
+  gemini: ["@agentclientprotocol/sdk", "@google/gemini-cli"],
+  opencode: ["@agentclientprotocol/sdk", "opencode-ai"],
+};
+export const AGENTS = Object.keys(NEEDS);
+
+/** Empty when the agents can run, and else the words that a skipped test's name ends with. */
+export function whySkipped(...agents) {
+  const missing = agents.flatMap((agent) => NEEDS[agent]).filter((name) => !findOptional(name));
+  return missing.length > 0 ? ` (skipped without ${missing.join(", ")}: run scripts/install-test-tools.sh)` : "";
+}
+
+export async function onRuntime(agent, script, { access = "write", settings = {}, sandbox } = {}) {
+  const model = await scripted(script);
+  const dir = makeRepo({ "notes.txt": "one\ntwo\n" });
+  const place = await makePlace(dir, access, sandbox);
+  const env = { PATH: process.env.PATH, HOME: scratch(), HTTPS_PROXY: model.url, NO_PROXY: "127.0.0.1", THE_KEY: KEY };
+  const provider = openProvider(
+    agent,
+    { agent, baseUrl: model.url, keyEnv: "THE_KEY", model: "priced-model", ...settings },
+    { env, prices: { "priced-model": { input: 2, output: 10 } } },
+  );
+  const events = [];
+  const confinement = await place.confine();
+  return {
+    model,
+    dir,
+    tmp: place.tmp,
+    events,
+    session: () => events.findLast((event) => event.type === "session")?.id,
+    usage: () => events.flatMap((event) => event.usage ?? []),
+    run: ({ prompt = "Do the task.", onEvent = () => {}, ...changes } = {}) =>
+      provider.run({
+        role: "developer",
+        task: "t1",
+        name: "slipway/project/developer",
+        system: "You are a careful developer.",
+        prompt: `Working directory: ${dir}\n\n${prompt}`,
+        cwd: dir,
+        tools: ["Bash", "Read", "Edit", "Write"],
+        extraTools: [],
+        schema: z.object({ summary: z.string().refine((text) => text !== "bad", "Say more.") }),
+        confinement,
+        maxTurns: 12,
+        timeoutSeconds: 170,
+        stallSeconds: 170,
+        signal: new AbortController().signal,
+        onEvent(event) {
+          events.push(event);
+          onEvent(event);
+        },
+        ...changes,
+      }),
+  };
+}

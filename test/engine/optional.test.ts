@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { addCommand, importOptional, manifestIn } from "../../src/engine/optional.ts";
+import { packageRoot } from "../../src/store/home.ts";
+import { scratch, writeFiles } from "../support/repo.ts";
+
+test("a default install has no heavy package", () => {
+  const { peerDependencies, peerDependenciesMeta, dependencies, devDependencies } = manifestIn(packageRoot);
+  expect(peerDependencies).toHaveProperty(["@openai/codex-sdk"]);
+  for (const name of Object.keys(peerDependencies)) {
+    expect(peerDependenciesMeta[name]).toEqual({ optional: true });
+    expect({ ...dependencies, ...devDependencies }).not.toHaveProperty([name]);
+  }
+});
+
+test("a missing package names the command that adds it, and is found where that puts it", async () => {
+  const env = { SLIPWAY_PACKAGES: scratch() };
+  await expect(importOptional("heavy", env)).rejects.toMatchObject({
+    name: "UsageError",
+    hint: `Run: npm install --prefix '${env.SLIPWAY_PACKAGES}' heavy`,
+  });
+  writeFiles(env.SLIPWAY_PACKAGES, {
+    "node_modules/heavy/package.json": JSON.stringify({ exports: { ".": { import: "./a.mjs" } } }),
+    "node_modules/heavy/a.mjs": "export const weight = 400;",
+  });
+  expect(await importOptional("heavy", env)).toMatchObject({ weight: 400 });
+});
+
+test("the command suits the way that Slipway was installed", () => {
+  const dir = scratch();
+  writeFiles(dir, { "app/package.json": "{}", "app/pnpm-lock.yaml": "", "_npx/1f/package.json": "{}" });
+  const command = (root) => addCommand(["opencode-ai"], { HOME: "/home/me" }, join(dir, root));
+  expect(command("app/node_modules/.pnpm/slipway@1/node_modules/slipway")).toContain(
+    `cd '${dir}/app' && pnpm add -D 'opencode-ai@`,
+  );
+  for (const root of ["_npx/1f/node_modules/slipway", "lib/node_modules/slipway", "clone"]) {
+    expect(command(root)).toContain("npm install --prefix '/home/me/.local/share/slipway-packages' 'opencode-ai@");
+  }
+});
