@@ -29,7 +29,7 @@ export class Fleet {
   readonly #temporal: Temporal;
   readonly #remote: Remote;
   readonly #version = manifestIn(packageRoot).version;
-  readonly #met = new Set<string>();
+  readonly #payers = new Set<string>();
   readonly #closing = new AbortController();
   #hosting: Promise<unknown> | undefined;
   #sent = 0;
@@ -130,9 +130,10 @@ export class Fleet {
     const { worker, payer } = report;
     const heard = heardOf(state, key, report, place);
     if (heard.length === 0) return;
-    if (!this.#met.has(worker)) record({ type: "note", text: `Worker ${worker} is paid for by: ${payer}.` });
-    this.#met.add(worker);
     record(...heard);
+    const text = `On worker ${worker}, paid by: ${payer}.`;
+    if (payer && !this.#payers.has(text)) record({ type: "note", text });
+    this.#payers.add(text);
   }
 
   /** Another clone may have a run of the same name. */

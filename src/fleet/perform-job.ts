@@ -1,19 +1,19 @@
 // A worker's part in one step: the job comes in as a parcel, and its return goes out as one.
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { choose } from "../agents/routing.ts";
 import { capOn } from "../core/caps.ts";
 import type { Happening } from "../core/events.ts";
 import { advance } from "../core/fold.ts";
-import { keyOf } from "../core/steps.ts";
-import type { RunContext } from "../steps/context.ts";
+import type { Role } from "../core/role.ts";
+import { keyOf, roleOf } from "../core/steps.ts";
 import { perform } from "../steps/perform.ts";
 import { workRef } from "../steps/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
+import type { Equipment } from "./equipment.ts";
 import { filesIn, pack, unpack } from "./parcel.ts";
 import { type Job, type Return, toFailure } from "./protocol.ts";
 import type { SharedSettings } from "./settings.ts";
-
-export type Equipment = Pick<RunContext, "config" | "provider" | "lanes">;
 
 export interface Shift {
   worker: string;
@@ -22,6 +22,7 @@ export interface Shift {
   /** Runs `work` once the last one of this name has ended. */
   inTurn<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   tell(text: string): void;
+  namePayer(payer: string): void;
   report(happening: Happening): void;
   signal: AbortSignal;
 }
@@ -68,7 +69,12 @@ async function outcomeOf(shift: Shift, { step, state, settings }: Job, dir: stri
     if (capOn(state, step)) capped.abort();
   };
   try {
-    const context = { ...shift.equip(settings), repo: shift.repo, dir, state, record, signal, quote: async () => {} };
+    const { config, provider, lanes, payerOf } = shift.equip(settings);
+    const quote = async (): Promise<void> => {
+      const role = state.charter.roles[roleOf(step) as string] as Role;
+      shift.namePayer(await payerOf(choose(config, role).provider));
+    };
+    const context = { repo: shift.repo, config, provider, lanes, dir, state, record, signal, quote };
     return { dir, results: await perform(step, context) };
   } catch (error) {
     return signal.aborted ? { dir } : { dir, failure: toFailure(error, shift.worker) };

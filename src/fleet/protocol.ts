@@ -35,7 +35,8 @@ export interface Report {
   worker: string;
   attempt: number;
   sandbox: boolean;
-  payer: string;
+  /** Once the step has come to call a model. */
+  payer?: string;
   happenings: Happening[];
 }
 

@@ -4,6 +4,8 @@ import { restrict } from "../store/config/restrict.ts";
 import type { Config } from "../store/config/types.ts";
 
 const OF_THE_RUN = [
+  "provider",
+  "roleProviders",
   "model",
   "models",
   "strongerModel",

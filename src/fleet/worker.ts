@@ -1,15 +1,15 @@
 import { hostname } from "node:os";
-import type { Provider } from "../agents/provider.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { manifestIn } from "../engine/optional.ts";
-import { openWorkspace, type Workspace } from "../engine/workspace.ts";
 import type { Config } from "../store/config/types.ts";
 import { packageRoot } from "../store/home.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
-import { connect, type Temporal, temporalSecrets } from "./connection.ts";
-import { type Equipment, performJob } from "./perform-job.ts";
-import { checksQueue, DEFAULT_QUEUE, type Report, type Ticket } from "./protocol.ts";
+import { connect, type Temporal } from "./connection.ts";
+import { type Equipment, openEquipment } from "./equipment.ts";
+import { performJob } from "./perform-job.ts";
+import { checksQueue, DEFAULT_QUEUE, type Report, type Ticket, toFailure } from "./protocol.ts";
 import { Remote } from "./remote.ts";
 import { Reporter } from "./reporter.ts";
 import { loadSdk } from "./sdk.ts";
@@ -25,14 +25,14 @@ export interface WorkerOptions {
   repo: Repo;
   /** The worker's own. */
   config: Config;
-  providerFor(config: Config): Provider;
   address: string;
   remote: string;
   taskQueue?: string;
   name?: string;
   /** Agents at work at once. One check can run beside them. */
   lanes: number;
-  secrets?: string[];
+  /** A file of keys. Agents cannot read it. */
+  envFile?: string;
   tell(text: string): void;
   /** Hands back the steps in hand, with their edits, and ends. */
   signal: AbortSignal;
@@ -54,9 +54,8 @@ class FleetWorker {
   readonly #temporal: Temporal;
   readonly #name: string;
   readonly #version = manifestIn(packageRoot).version;
-  readonly #equipment = new Map<string, Equipment & Workspace>();
+  readonly #equipment = new Map<string, Equipment>();
   readonly #turns = new Map<string, Promise<unknown>>();
-  #payer = "the provider's account";
 
   constructor(options: WorkerOptions, remote: Remote, temporal: Temporal) {
     this.#options = options;
@@ -73,11 +72,10 @@ class FleetWorker {
     try {
       // A worker with no sandbox or no key would hold up every run that it took a step of.
       const own = this.#equip(sharedSettings(config));
-      const [account] = await Promise.all([own.provider.account?.(), own.lanes(), recoverLanes(repo, tell)]);
-      this.#payer = account?.payer ?? this.#payer;
+      const [payer] = await Promise.all([own.payerOf(config.provider), own.lanes(), recoverLanes(repo, tell)]);
       await pruneLanes(repo, tell);
       const polling = [this.#poll(taskQueue, lanes, stopped), this.#poll(checksQueue(taskQueue), 1, stopped)];
-      tell(`Worker ${this.#name} is ready, on the task queue ${taskQueue}. Paid by: ${this.#payer}.`);
+      tell(`Worker ${this.#name} is ready, on the task queue ${taskQueue}. Paid by: ${payer}.`);
       await Promise.all(polling.map((poll) => poll.catch((error) => failed.abort(error))));
       failed.signal.throwIfAborted();
     } finally {
@@ -103,14 +101,14 @@ class FleetWorker {
     const { repo, config, tell } = this.#options;
     const activity = loadSdk().Context.current();
     const [worker, { attempt }] = [this.#name, activity.info];
-    if (ticket.version !== this.#version)
-      throw new Error(`Worker ${worker} has Slipway ${this.#version}, and the coordinator has ${ticket.version}.`);
     const workflow = this.#temporal.client.workflow.getHandle(ticket.job);
-    const from = { worker, attempt, sandbox: config.sandbox.enabled, payer: this.#payer };
+    const from: Omit<Report, "happenings"> = { worker, attempt, sandbox: config.sandbox.enabled };
     const send = (happenings: Happening[]) => workflow.signal("report", { ...from, happenings } satisfies Report);
     const reporter = new Reporter(send);
     const heartbeat = setInterval(() => activity.heartbeat(), HEARTBEAT_MS);
     try {
+      if (ticket.version !== this.#version)
+        throw new Error(`It has Slipway ${this.#version}, and the coordinator has ${ticket.version}.`);
       await Promise.all([send([]), this.#remote.fetch(ticket.ref)]);
       await repo.setRef(LAST_JOB, ticket.commit);
       const commit = await performJob(
@@ -118,6 +116,7 @@ class FleetWorker {
           ...{ worker, repo, tell },
           equip: (settings) => this.#equip(settings),
           inTurn: (name, work) => this.#inTurn(name, work),
+          namePayer: (payer) => Object.assign(from, { payer }),
           report: (happening) => reporter.add(happening),
           signal: AbortSignal.any([activity.cancellationSignal, reporter.signal]),
         },
@@ -127,20 +126,19 @@ class FleetWorker {
       await reporter.finish();
       await this.#remote.push(commit, ref);
       return { ...ticket, ref, commit };
+    } catch (error) {
+      tell(`${ticket.job} goes back to Temporal: ${messageOf(error)}`);
+      throw new Error(toFailure(error, worker).message);
     } finally {
       clearInterval(heartbeat);
     }
   }
 
   #equip(settings: SharedSettings): Equipment {
-    const { repo, config: own, providerFor, secrets = [], tell } = this.#options;
+    const { repo, config: own, envFile, tell } = this.#options;
     const config = workerConfig(repo.root, own, settings);
     const key = JSON.stringify(config);
-    const equipment = this.#equipment.get(key) ?? {
-      ...openWorkspace(repo, config, { secrets: [...secrets, ...temporalSecrets()], onNote: tell }),
-      config,
-      provider: providerFor(config),
-    };
+    const equipment = this.#equipment.get(key) ?? openEquipment(repo, config, { envFile, onNote: tell });
     this.#equipment.set(key, equipment);
     return equipment;
   }

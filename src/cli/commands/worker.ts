@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { ClaudeCodeProvider } from "../../agents/claude/provider.ts";
 import { runWorker } from "../../fleet/worker.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
@@ -16,8 +15,7 @@ export async function worker(flags: WorkerFlags): Promise<number> {
   config.warnings.forEach(tell);
   await runWorker({
     ...{ repo, config, address, remote, taskQueue, name, lanes, tell },
-    providerFor: ({ prices, mcpServers }) => new ClaudeCodeProvider({ root: repo.root, envFile, prices, mcpServers }),
-    secrets: envFile ? [envFile] : [],
+    envFile,
     signal: interruption(),
   });
   return EXIT.ok;

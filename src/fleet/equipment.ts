@@ -1,0 +1,32 @@
+import type { Provider } from "../agents/provider.ts";
+import { routerFor } from "../agents/routing.ts";
+import { openWorkspace, type Workspace } from "../engine/workspace.ts";
+import type { Config } from "../store/config/types.ts";
+import type { Repo } from "../workspace/git/repo.ts";
+import { temporalSecrets } from "./connection.ts";
+
+/** A worker's own sandbox and keys, for all the steps that come with the same settings. */
+export interface Equipment extends Workspace {
+  config: Config;
+  provider: Provider;
+  payerOf(provider: string): Promise<string>;
+}
+
+export function openEquipment(
+  repo: Repo,
+  config: Config,
+  { envFile, onNote }: { envFile?: string; onNote(text: string): void },
+): Equipment {
+  const router = routerFor(config, { root: repo.root, envFile });
+  const payers = new Map<string, string>();
+  return {
+    ...openWorkspace(repo, config, { secrets: [...(envFile ? [envFile] : []), ...temporalSecrets()], onNote }),
+    config,
+    provider: router,
+    async payerOf(name) {
+      const payer = payers.get(name) ?? (await router.account(undefined, [name])).payer;
+      payers.set(name, payer);
+      return payer;
+    },
+  };
+}

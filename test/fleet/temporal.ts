@@ -1,0 +1,41 @@
+// A real Temporal server on loopback, from where scripts/install-fleet-tools.sh puts it.
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:net";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { execa } from "execa";
+
+const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "slipway-fleet-tools");
+const program = [join(tools, "server", "bin"), ...process.env.PATH.split(delimiter)]
+  .map((folder) => join(folder, "temporal"))
+  .find((path) => existsSync(path));
+
+/** For `SLIPWAY_PACKAGES`. */
+export const PACKAGES = join(tools, "sdk");
+
+const isInstalled = program && existsSync(join(PACKAGES, "node_modules", "@temporalio", "worker"));
+export const MISSING = isInstalled ? "" : " (needs Temporal: bash scripts/install-fleet-tools.sh)";
+
+export async function startTemporal(home) {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await new Promise((closed) => probe.close(closed));
+
+  const address = `127.0.0.1:${port}`;
+  const options = { env: { HOME: home }, extendEnv: false, reject: false };
+  const flags = ["--headless", "--ip", "127.0.0.1", "--port", String(port)];
+  const server = execa(program, ["server", "start-dev", ...flags], options);
+  const cli = (...args) => execa(program, [...args, "--address", address], options);
+  while ((await cli("workflow", "list")).failed) {
+    if (server.exitCode !== null) throw new Error(`Temporal did not start: ${(await server).stderr}`);
+    await setTimeout(200);
+  }
+  const stop = async () => {
+    server.kill("SIGKILL");
+    await server;
+  };
+  return { address, port, cli, stop };
+}
