@@ -237,3 +237,22 @@ test("each label; a test, command or story that passes without the feature prove
   expect(fixes.map(({ criteria }) => criteria)).toEqual([["bare#5"], ["bare#6"]]);
   expect(calls("developer").filter(({ task }) => task === "again")).toHaveLength(1);
 });
+
+test("a yes beside a high finding accepts no exception, and QA is told what the checks cannot judge", async () => {
+  const testChanges = [{ test: "base works", reason: "The module is retired" }];
+  const developer = (request) =>
+    edits(request, { "src/base.js": null, "test/base.test.js": null, ...moduleFiles("a") }, done({ testChanges }));
+  const finding = { severity: "high", title: "It is still in use", detail: "Keep it." };
+  const reviewer = ({ prompt }) => ({
+    ...approval("reviewer", prompt),
+    findings: calls("reviewer").length === 1 ? [finding] : [],
+  });
+  const { orchestrator, calls } = mockProject({
+    files: { "plan.md": independent(["a"]) },
+    roles: { developer, reviewer },
+  });
+
+  expect((await orchestrator.build({ spec: "plan.md" })).status).toBe("approved");
+  expect(calls("developer")[1].prompt).toContain("It is still in use");
+  expect(calls("qa").at(-1).prompt).toMatch(/Old tests were changed or removed.*test\/base.test.js/);
+});
