@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import type { Page } from "playwright-core";
 import type { Event } from "../src/core/events.ts";
+import { FollowedRun } from "../src/dashboard/followed-run.ts";
 import { hashOf } from "../src/store/hash.ts";
 import { journalPath, lockPath } from "../src/store/journal-reader.ts";
 import { lockFile } from "../src/store/lock.ts";
@@ -15,7 +16,7 @@ import { lines, simulatedRun, writeRun } from "./dashboard/journal.ts";
 const TASKS = Number(process.argv[2] ?? 2_000);
 const ACTIVITIES = 32;
 const LAUNCHES = 3;
-const FRAMES = 240;
+const FRAMES = 120;
 /** Held back, and then written while the page is scrolled. */
 const LIVE_SHARE = 0.04;
 
@@ -35,6 +36,10 @@ const browser = await launchChromium();
 
 try {
   console.log(`${TASKS} tasks, ${events.length} events; ${cpus().length} cores, load ${loadavg()[0]?.toFixed(1)}`);
+  const before = process.cpuUsage();
+  await new FollowedRun(root, "large").read();
+  const { user, system } = process.cpuUsage(before);
+  console.log(`processor time to read the journal: ${ms((user + system) / 1000)}`);
   const opens: number[] = [];
   for (let launch = 1; launch <= LAUNCHES; launch += 1) {
     await withDashboard(async (url, page) => {
@@ -42,7 +47,9 @@ try {
       if (launch < LAUNCHES) return;
       console.log(`first open, with the journal unread: ${opens.map(ms).join(", ")}`);
       await page.goto("about:blank");
-      console.log(`open again: ${ms(await timed(() => open(page, url)))}`);
+      const busy = await pageTime(page);
+      const again = await timed(() => open(page, url));
+      console.log(`open again: ${ms(again)}, with ${ms(await busy())} of the page's processor time`);
       await tour(page);
     });
   }
@@ -94,6 +101,7 @@ async function tour(page: Page): Promise<void> {
 
 /** Scrolls by 100 pixels in each frame. */
 async function scrolled(page: Page, selector: string): Promise<string> {
+  const busy = await pageTime(page);
   const [gaps, elements] = await page.evaluate(
     async ([selector, frames]) => {
       const box = document.querySelector(selector) as Element;
@@ -111,7 +119,18 @@ async function scrolled(page: Page, selector: string): Promise<string> {
     [selector, FRAMES] as const,
   );
   const at = (share: number): string => ms(gaps.toSorted((a, b) => a - b)[Math.ceil(share * FRAMES) - 1] as number);
-  return `frames while scrolling: median ${at(0.5)}, 95th percentile ${at(0.95)}, worst ${at(1)}; ${elements} elements`;
+  return `frames while scrolling: median ${at(0.5)}, 95th percentile ${at(0.95)}, worst ${at(1)}; ${ms((await busy()) / FRAMES)} of processor time each; ${elements} elements`;
+}
+
+/** Counts the processor time of the page's main thread from now on, which other load hardly changes. */
+async function pageTime(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    await session.detach();
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
 }
 
 async function timed(work: () => Promise<void>): Promise<number> {

@@ -72,11 +72,11 @@ export class Steering {
       case "discard":
         return `Discarded. What had landed is kept in ${(await orchestrator.discard(choice)).kept}.`;
       case "close": {
-        const { closed, reasons, next, into, commit } = await orchestrator.close({
+        const { closed, reasons, next, into, commit, untold } = await orchestrator.close({
           ...choice,
           partial: action.partial,
         });
-        if (closed) return `Closed: ${into} is at ${short(commit ?? "")}.`;
+        if (closed) return `Closed: ${into} is at ${short(commit ?? "")}. ${untold ?? ""}`.trim();
         throw new UsageError(["It is not closed, and nothing has moved.", ...reasons].join("\n"), `Next: ${next}`);
       }
       default:
