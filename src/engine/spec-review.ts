@@ -1,4 +1,5 @@
 // The spec-reviewer's opinion of a file, with no run and no repository.
+
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -7,6 +8,7 @@ import { OUTPUTS } from "../agents/outputs.ts";
 import { describeTask, paragraphs, section } from "../agents/prompt-parts.ts";
 import { type Provider, ProviderError } from "../agents/provider.ts";
 import { loadRoles } from "../agents/roles.ts";
+import { choose } from "../agents/routing.ts";
 import { dollars } from "../core/caps.ts";
 import type { Role } from "../core/role.ts";
 import { totalTokens } from "../core/usage.ts";
@@ -55,7 +57,7 @@ export async function reviewSource(
         refuseCommand: refuse,
       },
       schema: OUTPUTS.review,
-      model: config.models[ROLE] ?? role.model ?? config.model,
+      ...choose(config, role),
       maxTurns: role.maxTurns ?? config.maxTurns,
       timeoutSeconds: 60 * config.timeoutMinutes,
       stallSeconds: config.stallSeconds,

@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
-import { ClaudeCodeProvider } from "../agents/claude/provider.ts";
 import type { Provider } from "../agents/provider.ts";
+import { routerFor } from "../agents/routing.ts";
 import { messageOf, NothingToDo } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
@@ -66,8 +66,7 @@ export async function acrossProjects<Result>(
     const config = loadConfig(root, { overrides });
     // A lane that only waits for a session still costs a checkout and an install.
     config.lanes = Math.min(config.lanes, lanes, Math.max(2, Math.ceil(lanes / projects.length)));
-    const { prices, mcpServers } = config;
-    const own = options.provider ?? new ClaudeCodeProvider({ root, envFile, prices, mcpServers });
+    const own = options.provider ?? routerFor(config, { root, envFile });
     const provider: Provider = {
       account: own.account?.bind(own),
       run: (request) =>

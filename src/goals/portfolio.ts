@@ -26,6 +26,8 @@ export interface Portfolio extends Across<Surveyed> {
 }
 
 export interface PortfolioOptions extends AcrossOptions, Pick<SittingOptions, "model" | "timeoutMinutes"> {
+  /** As `--provider` gives it. */
+  providerName?: string;
   /** The index is written under this folder's `.slipway/`. By default, `scan`, or else the current one. */
   dir?: string;
   agentsDir?: string;
@@ -58,8 +60,11 @@ async function survey({ root, orchestrator, signal }: Visit, options: PortfolioO
     : { errands: [roadmapErrand(root, summary)] };
   const entry = { id: "entry", role: "portfolio", prompt: "Write this project's entry.", file: "portfolio-entry.md" };
   const errands = [...summary.errands, ...roadmap.errands, informed(entry, [summary, roadmap])];
-  const { model, timeoutMinutes, agentsDir } = options;
-  const { state } = await orchestrator.errands({ title: TITLE, errands, agentsDir }, { model, timeoutMinutes, signal });
+  const { providerName: provider, model, timeoutMinutes, agentsDir } = options;
+  const { state } = await orchestrator.errands(
+    { title: TITLE, errands, agentsDir },
+    { provider, model, timeoutMinutes, signal },
+  );
   return surveyed(state);
 }
 

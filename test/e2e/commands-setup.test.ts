@@ -11,7 +11,7 @@ test("doctor says that a run can start, who pays and what is checked, and change
   const report = await json("doctor");
   expect(report, JSON.stringify(report)).toMatchObject({ exitCode: 0, ready: true });
   expect(Object.keys(byName(report)).join(" ")).toBe(
-    "node git sandbox runtime account config repository checks browser",
+    "node git sandbox runtime account providers config repository checks browser",
   );
   expect(byName(report)).toMatchObject({
     account: { detail: expect.stringContaining(`ANTHROPIC_API_KEY at ${model.url}`) },

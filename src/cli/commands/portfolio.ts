@@ -8,9 +8,17 @@ const WINS_SHOWN = 10;
 export async function portfolio(paths: string[], flags: ScanFlags & { agentsDir?: string }): Promise<number> {
   if (paths.length === 0 && flags.scan === undefined)
     throw new UsageError("No project is named.", "Give their folders, or --scan DIR.");
-  const { model, timeoutMinutes, agentsDir, projectDir: dir, json } = flags;
+  const { provider: providerName, model, timeoutMinutes, agentsDir, projectDir: dir, json } = flags;
   const options = acrossOptions(flags, true);
-  const { quickWins, path, ...across } = await survey({ ...options, paths, dir, model, timeoutMinutes, agentsDir });
+  const { quickWins, path, ...across } = await survey({
+    ...options,
+    paths,
+    dir,
+    providerName,
+    model,
+    timeoutMinutes,
+    agentsDir,
+  });
   const code = conclude(across, rowOf, { json, signal: options.signal, more: { quickWins, path } });
   if (json) return code;
   const wins = quickWins

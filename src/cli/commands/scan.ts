@@ -75,8 +75,15 @@ export async function scan(command: Command): Promise<number> {
 
 function sitting(name: keyof typeof WORKS, flags: Flags): (visit: Visit) => Promise<Row> {
   const work = WORKS[name](flags);
-  const { model, maxRounds, maxSessions, timeoutMinutes } = flags;
-  const options = { yes: Boolean(flags.yes || flags.autoApprove), model, maxRounds, maxSessions, timeoutMinutes };
+  const { provider, model, maxRounds, maxSessions, timeoutMinutes } = flags;
+  const options = {
+    yes: Boolean(flags.yes || flags.autoApprove),
+    provider,
+    model,
+    maxRounds,
+    maxSessions,
+    timeoutMinutes,
+  };
   return async ({ orchestrator, signal }) => {
     const { state } = await work(orchestrator, { ...options, signal });
     return { ...rowOf(state), ...(name === "plan" && hasShownPlan(state) ? { status: "planned" } : {}) };

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
-import { ClaudeCodeProvider } from "../../agents/claude/provider.ts";
 import { ProviderError } from "../../agents/provider.ts";
+import { loadRoles } from "../../agents/roles.ts";
+import { choose, routerFor } from "../../agents/routing.ts";
 import { dollars } from "../../core/caps.ts";
 import { UsageError } from "../../core/errors.ts";
+import type { Role } from "../../core/role.ts";
 import { count } from "../../core/text.ts";
 import { reviewSource } from "../../engine/spec-review.ts";
 import { describeSpend } from "../../report/usage-text.ts";
@@ -18,10 +20,18 @@ export async function deepProblems(
 ): Promise<{ problems: Problem[]; costUsd: number }> {
   const root = projectRoot(projectDir);
   const config = loadConfig(root);
-  const provider = new ClaudeCodeProvider({ root, envFile: envFile && resolve(envFile), prices: config.prices });
+  const chosen = choose(config, loadRoles(root)["spec-reviewer"] as Role);
+  const provider = routerFor(config, { root, envFile: envFile && resolve(envFile) });
+  // Other agents run only inside a lane, and this command has none.
+  if ((config.providers[chosen.provider]?.agent ?? chosen.provider) !== "claude") {
+    throw new UsageError(
+      `--deep cannot run the spec-reviewer on ${chosen.provider}.`,
+      'Set spec-reviewer = "claude" under [role_providers], or leave --deep out.',
+    );
+  }
   try {
-    const { payer, model, notional } = await provider.account();
-    const shown = config.models["spec-reviewer"] ?? config.model ?? model ?? "the runtime's default";
+    const { payer, model, notional } = await provider.account(chosen.model, [chosen.provider]);
+    const shown = model ?? "the runtime's default";
     tell(
       `Asking the spec-reviewer, in one session. Model: ${shown}. Paid by: ${payer}. Cap: ${dollars(config.budgetUsd)}.`,
     );
