@@ -18,7 +18,8 @@ fi
 has rg || missing+=(ripgrep)
 has git || missing+=(git)
 if [ "${1:-}" = --tests ]; then
-  has git-lfs || missing+=(git-lfs)
+  for program in git-lfs curl lsof tmux; do has "$program" || missing+=("$program"); done
+  has ps || missing+=(procps)
   if ! has_browser; then
     if [ "$(uname)" = Linux ]; then missing+=(chromium); else missing+=(google-chrome); fi
   fi
