@@ -9,6 +9,7 @@ import type { Config } from "../store/config/types.ts";
 import { projectRoot } from "../store/runs.ts";
 import { providerUntilSpending, resumeInBackground } from "./detach.ts";
 import { EXIT } from "./exit.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, tell } from "./output.ts";
 import { Progress } from "./progress.ts";
@@ -20,6 +21,7 @@ export async function sit(
   work: (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>,
   more: object = {},
 ): Promise<number> {
+  keepHeapSmall();
   const yes = Boolean(flags.yes || flags.autoApprove);
   const progress = new Progress(flags.quiet === true);
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
