@@ -1,8 +1,10 @@
 // The terminal around one operation in many projects.
 import { resolve } from "node:path";
 import { dollars } from "../core/caps.ts";
+import { UsageError } from "../core/errors.ts";
 import { clip, count } from "../core/text.ts";
 import type { Across, AcrossOptions, Visited } from "../goals/across.ts";
+import { describeSpend } from "../report/usage-text.ts";
 import { EXIT } from "./exit.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, table, tell } from "./output.ts";
@@ -22,14 +24,19 @@ export interface Row {
   data?: object;
   /** In place of what this command spent. */
   costUsd?: number;
+  unpricedTokens?: number;
 }
 
 const LONGEST_DETAIL = 160;
+/** Each would otherwise be passed over in silence. */
+const FOR_ONE_RUN = ["detach", "manifest", "temporal"] as const;
 
 /** `spends`: the command calls models. */
 export function acrossOptions(flags: ScanFlags, spends: boolean): AcrossOptions {
   const { scan, all, lanes, budget: budgetUsd, envFile, sandbox } = flags;
   if (!spends) return { scan, all };
+  const single = FOR_ONE_RUN.find((flag) => flags[flag]);
+  if (single) throw new UsageError(`--${single} is for one project, and this is for many.`, "Leave it out.");
   return {
     scan,
     all,
@@ -55,26 +62,29 @@ export function conclude<Result>(
   rowOf: (result: Result) => Row,
   { json, signal, more }: { json?: boolean; signal?: AbortSignal; more?: object },
 ): number {
-  const rows = across.projects.map((project) => ({ costUsd: project.costUsd, ...describe(project, rowOf), project }));
+  const rows = across.projects.map((project) => ({
+    costUsd: project.costUsd,
+    unpricedTokens: project.unpricedTokens,
+    ...describe(project, rowOf),
+    project,
+  }));
   const statuses = rows.map(({ status }) => status);
   const costUsd = rows.reduce((sum, row) => sum + row.costUsd, 0);
-  const isCut = across.capped && statuses.includes("paused");
-  const reasons = isCut
-    ? [`The shared cap of ${dollars(across.budgetUsd)} was reached. The same command goes on.`]
-    : [];
+  const unpricedTokens = rows.reduce((sum, row) => sum + row.unpricedTokens, 0);
+  const reasons = across.capped && statuses.includes("paused") ? [`${across.capped} The same command goes on.`] : [];
   if (json) {
     const projects = rows.map(({ project: { name, root }, data, ...row }) => ({ ...data, name, root, ...row }));
-    printJson({ projects, costUsd, reasons, ...more });
+    printJson({ projects, costUsd, unpricedTokens, reasons, ...more });
   } else {
-    const cells = rows.map(({ project, status, costUsd, detail }) => [
+    const cells = rows.map(({ project, status, costUsd: usd, unpricedTokens, detail }) => [
       oneLine(project.name),
       status,
-      costUsd > 0 ? dollars(costUsd) : "-",
+      usd + unpricedTokens > 0 ? describeSpend({ usd, unpricedTokens }) : "-",
       oneLine(detail),
     ]);
     const tally = [...new Set(statuses)].map((one) => `${statuses.filter((other) => other === one).length} ${one}`);
     const hint = rows.some(({ project }) => project.foreign) ? ["--all takes other people's repositories too."] : [];
-    const total = `${count(rows.length, "project")}: ${tally.join(", ")}. Cost: ${dollars(costUsd)}.`;
+    const total = `${count(rows.length, "project")}: ${tally.join(", ")}. Cost: ${describeSpend({ usd: costUsd, unpricedTokens })}.`;
     say([table([["PROJECT", "STATE", "COST", "DETAIL"], ...cells]), "", total, ...reasons, ...hint].join("\n"));
   }
   if (signal?.aborted) return EXIT.interrupted;

@@ -20,10 +20,12 @@ export function capOn(state: RunState, step: Step): Obstacle | undefined {
   const role = roleOf(step);
   if (!role) return undefined;
   const { limits, spend } = state;
-  if (spend.usd >= limits.budgetUsd) {
+  const { roadmapUsd = 0 } = state.choices;
+  const usd = spend.usd + roadmapUsd;
+  if (usd >= limits.budgetUsd) {
     return {
-      reason: `The run has spent ${dollars(spend.usd)}, and its cap is ${dollars(limits.budgetUsd)}.`,
-      next: `slipway resume --budget ${Math.ceil(Math.max(spend.usd, limits.budgetUsd) * 2)}`,
+      reason: `The run has spent ${dollars(usd)}${roadmapUsd > 0 ? " with its roadmap" : ""}, and its cap is ${dollars(limits.budgetUsd)}.`,
+      next: `slipway resume --budget ${Math.ceil(usd * 2)}`,
     };
   }
   if (spend.unpricedTokens > 0 && spend.unpricedTokens >= limits.unpricedTokens) {

@@ -91,6 +91,8 @@ export interface Choices {
   model?: string;
   lanes?: number;
   budgetUsd?: number;
+  /** What the same command spent on a roadmap before the run began. It counts towards the cap. */
+  roadmapUsd?: number;
   sprintBudgetUsd?: number;
   maxRounds?: number;
   maxAttempts?: number;
@@ -112,6 +114,8 @@ export interface NewWork extends Plan {
   approved?: boolean;
   /** It takes the place of every task that has not landed. */
   replaces?: boolean;
+  /** It comes of a person's edit, so its spec is reviewed at any size. */
+  edited?: boolean;
 }
 
 export interface Spec {

@@ -6,6 +6,9 @@ import { totalTokens } from "./usage.ts";
 
 export const sittingHandlers: Handlers = {
   "sitting.started"(state, { limits, choices }) {
+    const { status, reasons, next } = state;
+    const isAside = limits.only === "errands" && status === "paused" && next !== undefined;
+    state.pausedFor = isAside ? { reason: reasons.join(" "), next } : undefined;
     endSteps(state);
     Object.assign(state, { status: "running", reasons: [], next: undefined, held: undefined, limits, choices });
     state.unsandboxed ||= !limits.sandbox;

@@ -3,13 +3,13 @@ import type { Handlers, Intake, RunState } from "./state.ts";
 import type { Criterion } from "./work.ts";
 
 export const specEditHandlers: Handlers = {
-  "spec.written"(state, { hash }) {
-    state.specHash = hash;
+  "spec.written"(state, { spec, hash }) {
+    Object.assign(state, { spec, specHash: hash });
   },
   "spec.edited"(state, { spec, hash }) {
-    state.specHash = hash;
+    Object.assign(state, { spec: spec ?? state.spec, specHash: hash });
     const [intake] = state.intakes;
-    if (!spec || !intake) return;
+    if (!spec || !intake?.spec) return;
     const afresh: Partial<Intake> = {
       spec,
       criteria: spec.criteria,

@@ -188,6 +188,10 @@ export interface RunState {
   handled: Set<string>;
   planHash?: string;
   specHash?: string;
+  /** As spec.md last had it. */
+  spec?: Spec;
+  /** The pause that a sitting for errands alone has broken into, and goes back to. */
+  pausedFor?: { reason: string; next: string };
   intakes: Intake[];
   /** It has taken in work from beyond its own source. */
   grown: boolean;

@@ -17,9 +17,9 @@ const PLANNING = new Set<Step["kind"]>([
 ]);
 
 /** Set when the step lies beyond what this sitting is for. */
-export function beyondSitting({ limits, intakes, charter }: RunState, { kind }: Step): Obstacle | undefined {
+export function beyondSitting({ limits, intakes, charter, pausedFor }: RunState, { kind }: Step): Obstacle | undefined {
   if (!limits.only || kind === "errand") return undefined;
-  if (limits.only === "errands") return { reason: "The run has work left.", next: "slipway resume" };
+  if (limits.only === "errands") return pausedFor ?? { reason: "The run has work left.", next: "slipway resume" };
   const [intake] = intakes;
   if (PLANNING.has(kind) || (kind === "adopt" && !intake?.shown)) return undefined;
   if (!intake?.shown || intake.approved) return { reason: "The plan is approved.", next: "slipway sprint" };

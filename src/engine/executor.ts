@@ -14,6 +14,9 @@ const DEFAULT_WAIT_MS = 60_000;
 /** As the signal's reason: another process goes on at once, so the run does not pause. */
 export const HAND_OVER = Symbol("hand-over");
 
+/** As the signal's reason: a limit outside the run has stopped it, and no person. */
+export class Halt extends Error {}
+
 /** A step came back from a fleet unfinished, through no fault of its own. */
 export class HandedBack extends Error {}
 
@@ -83,7 +86,11 @@ export async function execute({ journal, perform, lastLook, signal }: Execution)
   }
   if (fatal.length > 0) throw fatal[0];
   if (signal.reason === HAND_OVER) return;
-  journal.record({ type: "run.paused", reasons: ["It was interrupted."], next: "slipway resume", interrupted: true });
+  const why =
+    signal.reason instanceof Halt
+      ? { reasons: [signal.reason.message] }
+      : { reasons: ["It was interrupted."], interrupted: true };
+  journal.record({ type: "run.paused", next: "slipway resume", ...why });
 }
 
 /** What a step's failure means for the run. */

@@ -1,65 +1,27 @@
-import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Provider } from "../agents/provider.ts";
-import { routerFor } from "../agents/routing.ts";
-import { requireOpen } from "../core/ended.ts";
-import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
-import type { RunState } from "../core/state.ts";
 import { type ErrandsInput, openErrands } from "../goals/open.ts";
 import * as goals from "../goals/operations.ts";
 import type { RoadmapInput } from "../goals/roadmap.ts";
-import { notifyOn } from "../notify/notifier.ts";
 import { concludeQa, type QaOutcome } from "../qa/conclude.ts";
 import { openQaRun, type QaInput } from "../qa/open.ts";
 import { criterionIn, type FeatureReport, featureReporter } from "../report/feature.ts";
 import { loadReport, type Report } from "../report/report.ts";
-import { branchRef } from "../steps/ref-names.ts";
-import { loadConfig } from "../store/config/load.ts";
-import type { Config } from "../store/config/types.ts";
-import { Journal, type Listener } from "../store/journal.ts";
+import { Journal } from "../store/journal.ts";
 import { pickRun, projectRoot, runDir } from "../store/runs.ts";
 import { type BriefInput, openBrief, readNotes } from "../team/brief.ts";
 import { type Advice, type Consultation, consult } from "../team/consult.ts";
-import type { Pace } from "../team/muster.ts";
 import { openRepo, type Repo } from "../workspace/git/repo.ts";
 import { type CloseOptions, type Closing, closeRun } from "./close.ts";
+import { type Desk, deskAt, type OrchestratorOptions, type SittingOptions } from "./desk.ts";
 import { type Discarded, discardRun } from "./discard.ts";
-import { mergeChoices } from "./limits.ts";
-import { type OpenedRun, openRun } from "./open-run.ts";
-import { type Outcome, summaryOf } from "./outcome.ts";
-import type { Person } from "./person.ts";
+import { openRun } from "./open-run.ts";
+import { type Outcome, outcomeOf } from "./outcome.ts";
 import { openProject } from "./project.ts";
-import { sit } from "./sitting.ts";
 import { asItStands } from "./status.ts";
 import { steer, stopRun } from "./steer.ts";
 
-export interface OrchestratorOptions {
-  /** The project's folder. `build` makes it, and its repository, if there is none. */
-  root: string;
-  /** By default, `loadConfig(root)`. */
-  config?: Config;
-  /** For every role. By default, each runs on the one that config names. */
-  provider?: Provider;
-  /** A file of keys for the default provider. Agents cannot read it. */
-  envFile?: string;
-  /** Answers questions and approves plans. */
-  person?: Person;
-  /** Told of every event, as it is recorded. */
-  onEvent?: Listener;
-}
-
-export interface SittingOptions extends Choices, Pace, Pick<Limits, "only"> {
-  /** Specialists to call. With `manual`, one that is not enabled runs once. */
-  specialists?: string[];
-  manual?: boolean;
-  /** Take the default answers and approve the plan. True unless there is a `person`. It never closes. */
-  yes?: boolean;
-  /** Pause after this many developer sessions. */
-  maxSessions?: number;
-  /** Saves all work and pauses the run. */
-  signal?: AbortSignal;
-}
+export type { OrchestratorOptions, SittingOptions };
 
 export interface RunChoice {
   /** By default, the latest open run. */
@@ -76,30 +38,24 @@ export class Orchestrator {
 
   /** Begins a run, or goes on with the open one that has this source. */
   async build(input: string | goals.BuildOrRoadmap, options: SittingOptions = {}): Promise<Outcome> {
-    const repo = await openProject(this.#options.root);
-    if (typeof input !== "string" && goals.meansRoadmap(repo.root, input))
-      return goals.fromRoadmap(await this.#desk(), input, options);
-    const config = this.#config(repo);
-    return this.#sit(
-      repo,
-      config,
-      await openRun(repo, typeof input === "string" ? { request: input } : input, this.#options.person),
-      options,
-    );
+    const desk = await this.#desk(openProject);
+    if (typeof input !== "string" && goals.meansRoadmap(desk.repo.root, input))
+      return goals.fromRoadmap(desk, input, options);
+    const source = typeof input === "string" ? { request: input } : input;
+    return desk.sit(await openRun(desk.repo, source, this.#options.person), options);
   }
 
   /** Verifies the project at HEAD. Marks and new stories wait on the run's branch for `close`. */
   async qa(input: QaInput = {}, options: SittingOptions = {}): Promise<QaOutcome> {
-    const repo = await openRepo(this.#options.root);
-    const config = this.#config(repo);
-    const { state } = await this.#sit(repo, config, await openQaRun(repo, config, input), options);
+    const { repo, config, sit } = await this.#desk();
+    const { state } = await sit(await openQaRun(repo, config, input), options);
     return concludeQa(repo, state);
   }
 
   /** Advisory sessions, in a run of their own. For an open run, use the instruction `errands`. */
   async errands(input: ErrandsInput, options: SittingOptions = {}): Promise<Outcome> {
-    const repo = await openRepo(this.#options.root);
-    return this.#sit(repo, this.#config(repo), await openErrands(repo, input), options);
+    const { repo, sit } = await this.#desk();
+    return sit(await openErrands(repo, input), options);
   }
 
   /** Writes `.slipway/roadmap.md`, or with a `topic` a research note. */
@@ -112,7 +68,7 @@ export class Orchestrator {
     return goals.plan(await this.#desk(), input, options);
   }
 
-  async approve({ run }: RunChoice = {}): Promise<{ run: string; live: boolean }> {
+  async approve({ run }: RunChoice = {}): Promise<goals.Approval> {
     return goals.approve(await openRepo(this.#options.root), run);
   }
 
@@ -129,11 +85,8 @@ export class Orchestrator {
   /** Makes a brief of raw notes, and pauses for approval unless `yes` is given. The run then starts from the brief. */
   async brief({ files, ...input }: BriefInput, options: SittingOptions = {}): Promise<Outcome> {
     const notes = readNotes(this.#options.root, files);
-    const repo = await openProject(this.#options.root);
-    return this.#sit(repo, this.#config(repo), await openBrief(repo, notes, input), {
-      ...options,
-      yes: options.yes ?? false,
-    });
+    const { repo, sit } = await this.#desk(openProject);
+    return sit(await openBrief(repo, notes, input), { ...options, yes: options.yes ?? false });
   }
 
   /** In an open run, the advice joins the dossier. */
@@ -150,10 +103,12 @@ export class Orchestrator {
     return featureReporter(report)(criterionIn(report, featureId));
   }
 
-  async resume(options: SittingOptions & RunChoice & { instructions?: Instruction[] } = {}): Promise<Outcome> {
-    const repo = await openRepo(this.#options.root);
-    const config = this.#config(repo);
-    return this.#sit(repo, config, { journal: await this.#open(options), news: [], choices: {} }, options);
+  async resume({
+    run,
+    ...options
+  }: SittingOptions & RunChoice & { instructions?: Instruction[] } = {}): Promise<Outcome> {
+    const { sit } = await this.#desk();
+    return sit({ journal: await this.#open({ run }), news: [], choices: {} }, options);
   }
 
   /** Gives a finished, rejected or paused run more instructions, and goes on with it. */
@@ -175,8 +130,8 @@ export class Orchestrator {
   }
 
   async close(options: CloseOptions & RunChoice = {}): Promise<Closing> {
-    const repo = await openRepo(this.#options.root);
-    return this.#with(options, (journal) => closeRun(repo, this.#config(repo), journal, options));
+    const { repo, config } = await this.#desk();
+    return this.#with(options, (journal) => closeRun(repo, config, journal, options));
   }
 
   async discard(options: RunChoice = {}): Promise<Discarded> {
@@ -188,14 +143,8 @@ export class Orchestrator {
     return projectRoot(this.#options.root);
   }
 
-  async #desk(): Promise<goals.Desk> {
-    const repo = await openRepo(this.#options.root);
-    const config = this.#config(repo);
-    return { repo, sit: (opened, options) => this.#sit(repo, config, opened, options) };
-  }
-
-  #config(repo: Repo): Config {
-    return this.#options.config ?? loadConfig(repo.root);
+  async #desk(open: (root: string) => Promise<Repo> = openRepo): Promise<Desk> {
+    return deskAt(await open(this.#options.root), this.#options);
   }
 
   #open({ run }: RunChoice): Promise<Journal> {
@@ -210,68 +159,4 @@ export class Orchestrator {
       await journal.close();
     }
   }
-
-  async #sit(
-    repo: Repo,
-    config: Config,
-    { journal, news, choices }: OpenedRun,
-    {
-      yes,
-      maxSessions,
-      only,
-      auto,
-      step,
-      specialists = [],
-      manual,
-      signal,
-      instructions = [],
-      run: _,
-      ...flags
-    }: SittingOptions & RunChoice & { instructions?: Instruction[] },
-  ): Promise<Outcome> {
-    const { person, envFile, onEvent } = this.#options;
-    const { state } = journal;
-    if (onEvent) journal.listen(onEvent);
-    const notifier = notifyOn(journal, config.notify, repo.root);
-    try {
-      requireOpen(state);
-      await sit({
-        repo,
-        config,
-        provider: this.#options.provider ?? routerFor(config, { root: repo.root, envFile }),
-        person,
-        secrets: envFile ? [resolve(envFile)] : [],
-        journal,
-        news,
-        instructions: [...instructions, ...specialists.map((name) => ({ kind: "specialist", name, manual }) as const)],
-        choices: mergeChoices(choices, flags),
-        answers: (yes ?? !person) ? "defaults" : person ? "person" : "nobody",
-        maxSessions,
-        only,
-        auto,
-        step,
-        signal,
-      });
-      return outcomeOf(state);
-    } catch (error) {
-      notifier.fail(error);
-      await forgetIfUnbegun(repo, journal);
-      throw error;
-    } finally {
-      await notifier.flush();
-      await journal.close();
-    }
-  }
-}
-
-function outcomeOf(state: RunState): Outcome {
-  return { ...summaryOf(state), state };
-}
-
-/** A run that could not take its baseline holds nothing, and the next try should start from the mended HEAD. */
-async function forgetIfUnbegun(repo: Repo, { state, dir }: Journal): Promise<void> {
-  if (state.spend.tokens > 0 || state.spend.usd > 0 || state.errands.size > state.openErrands.size) return;
-  if (state.baseline || state.ended || state.tasks.size > 0 || state.tip !== state.charter.base) return;
-  await repo.deleteRefs(branchRef(state.charter.run));
-  rmSync(dir, { recursive: true, force: true });
 }

@@ -19,6 +19,10 @@ export interface Outcome extends RunSummary {
   state: RunState;
 }
 
+export function outcomeOf(state: RunState): Outcome {
+  return { ...summaryOf(state), state };
+}
+
 export function summaryOf(state: RunState): RunSummary {
   const { charter, status, reasons, next, ended } = state;
   return {

@@ -4,9 +4,12 @@ import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Provider } from "../agents/provider.ts";
 import { routerFor } from "../agents/routing.ts";
+import { dollars } from "../core/caps.ts";
 import { messageOf, NothingToDo } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
+import { totalTokens } from "../core/usage.ts";
+import { Halt } from "../engine/executor.ts";
 import { Orchestrator, type OrchestratorOptions } from "../engine/orchestrator.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { ConfigOverrides } from "../store/config/types.ts";
@@ -39,14 +42,16 @@ export interface Visited<Result> extends Refusal {
   root: string;
   result?: Result;
   costUsd: number;
+  /** Of models with no known price, which `costUsd` leaves out. */
+  unpricedTokens: number;
 }
 
 export interface Across<Result> {
   projects: Array<Visited<Result>>;
   costUsd: number;
   budgetUsd: number;
-  /** The shared cap stopped the work. */
-  capped: boolean;
+  /** Which shared cap stopped the work, if one did. */
+  capped?: string;
 }
 
 export async function acrossProjects<Result>(
@@ -54,12 +59,13 @@ export async function acrossProjects<Result>(
   work: (visit: Visit) => Promise<Result>,
 ): Promise<Across<Result>> {
   const candidates = await candidatesOf(options);
-  const projects = candidates.map(({ name, root }): Visited<Result> => ({ name, root, costUsd: 0 }));
+  const projects = candidates.map(({ name, root }): Visited<Result> => ({ name, root, costUsd: 0, unpricedTokens: 0 }));
   const defaults = loadConfig(resolve(options.scan ?? "."));
   const { lanes = defaults.lanes, budgetUsd = defaults.budgetUsd, envFile, overrides } = options;
   const [sessions, cap, begun] = [pLimit(lanes), new AbortController(), new AbortController()];
   const signal = AbortSignal.any([cap.signal, ...(options.signal ? [options.signal] : [])]);
-  let costUsd = 0;
+  let [costUsd, unpricedTokens] = [0, 0];
+  const halt = (limit: string): void => cap.abort(new Halt(`The shared cap of ${limit} was reached.`));
 
   const visit = async (project: Visited<Result>): Promise<Result> => {
     const { root, name } = project;
@@ -81,7 +87,11 @@ export async function acrossProjects<Result>(
       begun.abort();
       project.costUsd += event.usage.costUsd;
       costUsd += event.usage.costUsd;
-      if (costUsd >= budgetUsd) cap.abort();
+      if (costUsd >= budgetUsd) halt(dollars(budgetUsd));
+      if (!event.usage.unpriced) return;
+      project.unpricedTokens += totalTokens(event.usage);
+      unpricedTokens += totalTokens(event.usage);
+      if (unpricedTokens >= defaults.unpricedTokens) halt(`${defaults.unpricedTokens} unpriced tokens`);
     };
     return work({ root, signal, orchestrator: new Orchestrator({ root, config, provider, envFile, onEvent }) });
   };
@@ -107,5 +117,5 @@ export async function acrossProjects<Result>(
     takeTurns(),
     ...Array.from({ length: Math.min(lanes, projects.length) - 1 }, () => headStart.then(takeTurns)),
   ]);
-  return { projects, costUsd, budgetUsd, capped: cap.signal.aborted };
+  return { projects, costUsd, budgetUsd, capped: cap.signal.reason?.message };
 }

@@ -2,15 +2,15 @@
 
 import { join } from "node:path";
 import { briefIsWaiting } from "../core/brief.ts";
-import { NothingToDo } from "../core/errors.ts";
+import { NothingToDo, UsageError } from "../core/errors.ts";
 import type { Happening, Source } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip } from "../core/text.ts";
-import type { OpenedRun, RunOptions } from "../engine/begin-run.ts";
+import type { RunOptions } from "../engine/begin-run.ts";
+import type { Desk, SittingOptions } from "../engine/desk.ts";
 import { type BuildInput, openRun } from "../engine/open-run.ts";
-import type { SittingOptions } from "../engine/orchestrator.ts";
 import type { Outcome } from "../engine/outcome.ts";
 import { readableRuns } from "../engine/past-runs.ts";
 import { isFile, usualFile } from "../engine/source-file.ts";
@@ -25,10 +25,11 @@ import { doneAtHead, openErrands, openKeyed } from "./open.ts";
 import { sprintWork } from "./prompts.ts";
 import { type RoadmapInput, roadmapErrands } from "./roadmap.ts";
 
-/** A project, and the orchestrator's way to hold a sitting in it. */
-export interface Desk {
-  repo: Repo;
-  sit(opened: OpenedRun, options: SittingOptions & { instructions?: Instruction[] }): Promise<Outcome>;
+export interface Approval {
+  run: string;
+  subject: "plan" | "brief";
+  /** A process is at work on the run, and acts on it. */
+  live: boolean;
 }
 
 export interface PlanInput extends RunOptions, Pick<BuildInput, "new"> {
@@ -77,10 +78,18 @@ export function meansRoadmap(root: string, input: BuildOrRoadmap): boolean {
   );
 }
 
-/** One sprint. A roadmap that is missing is made first, in a run of its own. */
+/** One sprint. A roadmap that is missing is made first, in a run of its own, but under the same cap. */
 export async function fromRoadmap(desk: Desk, input: PlanInput, options: SittingOptions): Promise<Outcome> {
   const { repo } = desk;
-  const made = roadmapPath(repo.root) ? undefined : await roadmap(desk, { agentsDir: input.agentsDir }, options);
+  const made = roadmapPath(repo.root)
+    ? undefined
+    : await roadmap(desk, { agentsDir: input.agentsDir }, { ...options, specialists: [] });
+  // It was handed over to another process, which would know nothing of the sprint.
+  if (made?.status === "running")
+    throw new UsageError(
+      "There is no roadmap yet, and --detach goes on with one run only.",
+      "Run `slipway roadmap` first.",
+    );
   if (made && made.status !== "approved") return made;
   const map = findRoadmap(repo.root) as RoadmapFile;
   const source = sourceOf("sprint", "Sprint", map);
@@ -91,11 +100,12 @@ export async function fromRoadmap(desk: Desk, input: PlanInput, options: Sitting
     return isOutdated ? [{ type: "work.added", work: { ...work, replaces: true }, source }] : [];
   };
   const opening: Happening[] = [{ type: "work.added", work }];
-  return desk.sit(await openKeyed(repo, { source, opening, news }, { ...input, judged: true }), options);
+  const opened = await openKeyed(repo, { source, opening, news }, { ...input, judged: true });
+  return desk.sit({ ...opened, choices: { ...opened.choices, roadmapUsd: made?.costUsd } }, options);
 }
 
-/** The yes is for the plan as its file has it now. `live`: a process is at work on the run, and acts on it. */
-export async function approve(repo: Repo, name?: string): Promise<{ run: string; live: boolean }> {
+/** The yes is for the plan as its file has it now. */
+export async function approve(repo: Repo, name?: string): Promise<Approval> {
   const { root } = repo;
   const waiting =
     name === undefined
@@ -107,14 +117,15 @@ export async function approve(repo: Repo, name?: string): Promise<{ run: string;
     throw new NothingToDo("No plan is waiting for approval.", hint);
   }
   const { run } = waiting.charter;
-  if (await isLive(root, run)) return { run, live: await steer(root, run, { kind: "approve" }) };
+  const subject = briefIsWaiting(waiting) ? "brief" : "plan";
+  if (await isLive(root, run)) return { run, subject, live: await steer(root, run, { kind: "approve" }) };
   const journal = await Journal.open(runDir(root, run));
   try {
     const { state, dir } = journal;
     const approval = eventsFor(state, { kind: "approve" });
-    const pause: Happening = { type: "run.paused", reasons: ["The plan is approved."], next: "slipway sprint" };
+    const pause: Happening = { type: "run.paused", reasons: [`The ${subject} is approved.`], next: "slipway sprint" };
     journal.record(...planEdits({ state, dir, repo }), ...approval, pause);
-    return { run, live: false };
+    return { run, subject, live: false };
   } finally {
     await journal.close();
   }

@@ -1,6 +1,7 @@
-// The run's spec.md, which a person may edit until the plan is approved.
+// The run's spec.md, which a person may edit.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { paragraphs, section } from "../agents/prompt-parts.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening, Spec } from "../core/events.ts";
 import { hashOf } from "../store/hash.ts";
@@ -26,13 +27,7 @@ export function specEdits({ state, dir, repo }: Place): Happening[] {
   const [hash, name] = [hashOf(text), relative(repo.root, path)];
   if (hash === state.specHash) return [];
   const earlier = state.intakes[0]?.spec;
-  if (!earlier) {
-    const late = `${name} was edited after its plan was approved, which changes nothing. Edit plan.md, or use \`slipway revise\`.`;
-    return [
-      { type: "spec.edited", hash },
-      { type: "note", text: late },
-    ];
-  }
+  if (!earlier) return lateEdit(state.spec as Spec, text, hash);
   const spec = { ...earlier, ...parseSpec(text, state.criteria.keys()) };
   if (spec.criteria.length === 0)
     throw new UsageError(`${name} has no criteria.`, 'List them under "## Criteria", then run `slipway resume`.');
@@ -40,4 +35,41 @@ export function specEdits({ state, dir, repo }: Place): Happening[] {
     { type: "spec.edited", spec, hash },
     { type: "note", text: "The spec was edited by hand, so it is reviewed and planned again." },
   ];
+}
+
+/** The plan is approved and may be built, so what has changed is more work, as a revision is. */
+function lateEdit(earlier: Spec, text: string, hash: string): Happening[] {
+  const spec = { ...earlier, ...parseSpec(text, []) };
+  const [before, after] = [statementsIn(renderSpec("", earlier)), statementsIn(text)];
+  const changes = paragraphs(
+    section(
+      "New or changed",
+      after.filter((statement) => !before.includes(statement)),
+    ),
+    section(
+      "No longer wanted, in these words",
+      before.filter((statement) => !after.includes(statement)),
+    ),
+  );
+  const seen: Happening = { type: "spec.edited", spec, hash };
+  if (!changes) return [seen];
+  const request = paragraphs("Bring the work in line with a person's edits to its spec.", changes);
+  return [
+    seen,
+    { type: "work.added", work: { request, context: "", sections: [], criteria: [], tasks: [], edited: true } },
+    {
+      type: "note",
+      text: "The spec was edited after its plan was approved, so the change is reviewed and planned as more work.",
+    },
+  ];
+}
+
+function statementsIn(text: string): string[] {
+  const { criteria, requirements = [], edgeCases = [], risks = [] } = parseSpec(text, []);
+  return [
+    ...criteria.map(({ text, steps = [] }) => [text, ...steps].join(" ")),
+    ...requirements,
+    ...edgeCases,
+    ...risks,
+  ].map((statement) => statement.replace(/\s+/g, " "));
 }

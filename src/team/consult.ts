@@ -6,10 +6,10 @@ import { UsageError } from "../core/errors.ts";
 import { isSpecialist } from "../core/specialists.ts";
 import type { RunState } from "../core/state.ts";
 import { clip, firstLine, freshId, slug } from "../core/text.ts";
+import type { Desk } from "../engine/desk.ts";
 import { readableRuns } from "../engine/past-runs.ts";
 import { steer } from "../engine/steer.ts";
 import { openErrands } from "../goals/open.ts";
-import type { Desk } from "../goals/operations.ts";
 import { describeCriteria, describeWork, knownCriteria } from "../steps/intake-prompts.ts";
 import { Journal } from "../store/journal.ts";
 import { isLive, pickRun, runDir } from "../store/runs.ts";
@@ -70,15 +70,20 @@ function consultation({ role, question }: Consultation, run?: RunState): Errand 
   if (!question.trim()) throw new UsageError("The question is empty.");
   if (question.length > MAX_QUESTION) throw new UsageError(`A question is at most ${MAX_QUESTION} characters.`);
   const name = `${slug(role)}-${slug(question, "question")}`;
-  // An answer that never came is asked for again, and not twice.
-  const id = freshId(name, { has: (taken) => run?.errands.get(taken)?.result !== undefined });
+  const asked = section("The question", question);
+  // An answer that never came is asked for again, and not twice. Another question may begin with the same words.
+  const has = (taken: string): boolean => {
+    const earlier = run?.errands.get(taken);
+    return earlier !== undefined && (earlier.result !== undefined || !earlier.errand.prompt.includes(asked));
+  };
+  const id = freshId(name, { has });
   const intake = run?.intakes[0];
   return {
     id,
     role,
     prompt: paragraphs(
       "A person consults you. Answer their question from your own field, and do nothing more.",
-      section("The question", question),
+      asked,
       run && section("The work in hand", run.source.title),
       intake && describeWork(intake),
       run && describeCriteria([...knownCriteria(run), ...(intake?.criteria ?? [])]),

@@ -98,7 +98,8 @@ test("projects share one limit on sessions and one cap, and the same call goes o
     );
 
   const capped = await run(1.5);
-  expect(capped.capped).toBe(true);
+  const reason = "The shared cap of $1.50 was reached.";
+  expect([capped.capped, capped.projects[0].result.reasons]).toEqual([reason, [reason]]);
   expect(capped.costUsd).toBeLessThanOrEqual(3);
   const finished = capped.projects.filter(({ result }) => result?.ended).length;
   const rest = await run(100);

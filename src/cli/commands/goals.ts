@@ -52,6 +52,9 @@ export function roadmap(dir: string | undefined, flags: GoalFlags): Promise<numb
 }
 
 export async function plan(dir: string | undefined, flags: GoalFlags): Promise<number> {
+  // In the background it is an ordinary run, and a yes would have it built.
+  if (flags.detach && (flags.yes || flags.autoApprove))
+    throw new UsageError("With --detach, a yes would build the plan too.", "Leave out --yes and --auto-approve.");
   const more: { plan?: string } = {};
   const planning: Work = async (orchestrator, options) => {
     const outcome = await GOAL_WORK.plan(flags)(orchestrator, options);
@@ -68,7 +71,7 @@ export async function approve(argument: string | undefined, flags: CommonFlags):
   const approved = await new Orchestrator({ root: projectDir }).approve({ run });
   const next = approved.live ? "The run goes on." : "Next: slipway sprint";
   if (flags.json) printJson({ ...approved, approved: true });
-  else say(`The plan of run ${approved.run} is approved.\n${next}`);
+  else say(`The ${approved.subject} of run ${approved.run} is approved.\n${next}`);
   return EXIT.ok;
 }
 

@@ -26,13 +26,14 @@ type Name = (typeof SCANNABLE)[number];
 type Work = (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>;
 
 /** Options that are about one project, or one terminal. */
-const FOR_ONE = ["projectDir", "watch", "detach", "by", "newSpec", "tracker", "project", "issue", "label"];
+const FOR_ONE = ["projectDir", "watch", "by", "newSpec", "tracker", "project", "issue", "label"];
 
 const LOOKS = {
   async status({ root, orchestrator }: Visit): Promise<Row> {
     const state = listRuns(root).length > 0 ? (await orchestrator.status()).state : undefined;
     if (!state || state.ended === "done") return { status: "idle", detail: "No runs that build." };
-    return { ...rowOf(state), status: state.ended ?? state.status, costUsd: state.spend.usd };
+    const { usd: costUsd, unpricedTokens } = state.spend;
+    return { ...rowOf(state), status: state.ended ?? state.status, costUsd, unpricedTokens };
   },
   async usage({ root }: Visit): Promise<Row> {
     const { summary } = usageReport(root, { all: true });
@@ -75,7 +76,7 @@ export async function scan(command: Command): Promise<number> {
 
 function sitting(name: keyof typeof WORKS, flags: Flags): (visit: Visit) => Promise<Row> {
   const work = WORKS[name](flags);
-  const { provider, model, maxRounds, maxSessions, timeoutMinutes } = flags;
+  const { provider, model, maxRounds, maxSessions, timeoutMinutes, auto, step, manual } = flags;
   const options = {
     yes: Boolean(flags.yes || flags.autoApprove),
     provider,
@@ -83,6 +84,10 @@ function sitting(name: keyof typeof WORKS, flags: Flags): (visit: Visit) => Prom
     maxRounds,
     maxSessions,
     timeoutMinutes,
+    auto,
+    step,
+    specialists: flags.with,
+    manual,
   };
   return async ({ orchestrator, signal }) => {
     const { state } = await work(orchestrator, { ...options, signal });

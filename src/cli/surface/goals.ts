@@ -40,7 +40,7 @@ export function addGoals(program: Command): void {
   withCommon(
     program
       .command("approve")
-      .description("approve the waiting plan, with your edits")
+      .description("approve the waiting plan or brief, with your edits")
       .argument(...RUN_OR_DIR),
   ).action(lazily(async () => (await goals()).approve));
 
