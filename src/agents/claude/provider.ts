@@ -38,6 +38,8 @@ export class ClaudeCodeProvider implements Provider {
 
   async account(wanted?: string): Promise<Account> {
     const [first, ...others] = (await this.#endpoints()).endpoints as [Endpoint, ...Endpoint[]];
+    // A session follows, so the SDK loads while the baseline's commands run. `run` meets any failure.
+    import("./conversation.ts").catch(() => {});
     const model = first.model ?? wanted ?? first.env.ANTHROPIC_MODEL;
     if (first.kind !== "login") {
       const payer = [first, ...others].map(({ kind, name, address }) =>
