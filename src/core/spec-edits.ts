@@ -4,10 +4,10 @@ import type { Criterion } from "./work.ts";
 
 export const specEditHandlers: Handlers = {
   "spec.written"(state, { spec, hash }) {
-    Object.assign(state, { spec, specHash: hash });
+    Object.assign(state, { specInFile: spec, specHash: hash });
   },
   "spec.edited"(state, { spec, hash }) {
-    Object.assign(state, { spec: spec ?? state.spec, specHash: hash });
+    Object.assign(state, { specInFile: spec ?? state.specInFile, specHash: hash });
     const [intake] = state.intakes;
     if (!spec || !intake?.spec) return;
     const afresh: Partial<Intake> = {

@@ -189,7 +189,7 @@ export interface RunState {
   planHash?: string;
   specHash?: string;
   /** As spec.md last had it. */
-  spec?: Spec;
+  specInFile?: Spec;
   /** The pause that a sitting for errands alone has broken into, and goes back to. */
   pausedFor?: { reason: string; next: string };
   intakes: Intake[];

@@ -27,7 +27,7 @@ export function specEdits({ state, dir, repo }: Place): Happening[] {
   const [hash, name] = [hashOf(text), relative(repo.root, path)];
   if (hash === state.specHash) return [];
   const earlier = state.intakes[0]?.spec;
-  if (!earlier) return lateEdit(state.spec as Spec, text, hash);
+  if (!earlier) return lateEdit(state.specInFile as Spec, text, hash);
   const spec = { ...earlier, ...parseSpec(text, state.criteria.keys()) };
   if (spec.criteria.length === 0)
     throw new UsageError(`${name} has no criteria.`, 'List them under "## Criteria", then run `slipway resume`.');
