@@ -1,3 +1,4 @@
+import type { TaskEvidence } from "../../core/events.ts";
 import type { Check, CheckSummary, Exception, Story } from "../../core/evidence.ts";
 import type { TaskKind } from "../../core/work.ts";
 import type { Config } from "../../store/config/types.ts";
@@ -48,16 +49,7 @@ export interface Batch {
   allStories?: boolean;
 }
 
-export interface TaskEvidence {
-  /** Tests that failed without the change and pass with it, bounded. */
-  redTests: string[];
-  /** The test that proves each criterion, by the criterion's id. */
-  proved: Record<string, string>;
-  exceptions: Exception[];
-  /** Old test files that were changed or removed. */
-  changedTests: string[];
-  notes: string[];
-}
+export type { TaskEvidence };
 
 export type Judgement =
   | {
