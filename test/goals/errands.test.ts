@@ -97,3 +97,17 @@ test("sprint --resume reopens a task that its file marks as failed", async () =>
   const { orchestrator } = mockProject({ files: { ".dev/sprint.md": file } });
   expect((await orchestrator.sprint({ retry: true }, { yes: false })).status).toBe("approved");
 });
+
+test("a roadmap that is made on the way counts towards the cap, and calls no specialist", async () => {
+  const usage = { inputTokens: 1, outputTokens: 1, cacheReadTokens: 0, cacheWriteTokens: 0, calls: 1, costUsd: 2 };
+  const paid = (output) => (request) => {
+    request.onEvent({ type: "usage", usage });
+    return output;
+  };
+  const roles = sprints(["cart"], { researcher: paid({ advice: "A shop." }), roadmap: paid(ROADMAP), product: paid() });
+  const { orchestrator, calls } = mockProject({ roles });
+  const capped = await orchestrator.plan({}, { budgetUsd: 5, specialists: ["tester"], manual: true });
+  expect(capped.reasons).toEqual(["The run has spent $6.00 with its roadmap, and its cap is $5.00."]);
+  expect((await orchestrator.resume()).reasons).toEqual(capped.reasons);
+  expect(calls().map(({ role }) => role)).toEqual(["researcher", "roadmap", "product"]);
+});

@@ -5,7 +5,7 @@ import { git } from "../support/repo.ts";
 import { planOf, team } from "../support/team.ts";
 import { edit, read, rolesOf } from "./support.ts";
 
-test("brief waits for approval, consult advises the run, and --step pauses it", async () => {
+test("brief waits for approval, consult advises the run, approve clears it, and --step pauses it", async () => {
   const advises = (advice) => () => answer({ advice });
   const { dir, slipway, json, sessions } = await cliProject({
     files: { "call.txt": "so, um, a health page" },
@@ -17,8 +17,10 @@ test("brief waits for approval, consult advises the run, and --step pauses it", 
 
   const advice = await slipway("consult", "analyst", "Any edge cases?");
   expect(advice, advice.all).toMatchObject({ exitCode: 0, stdout: "### analyst, on: Any edge cases?\n\nMind zero." });
+  expect((await json("status", "call")).reasons).toEqual(waiting.reasons);
 
-  const stepped = await json("resume", "--yes", "--auto", "--step");
+  expect((await slipway("approve")).stdout).toContain("The brief of run call is approved.");
+  const stepped = await json("sprint", "--yes", "--auto", "--step");
   expect(stepped, stepped.stderr).toMatchObject({ exitCode: 3, reasons: [expect.stringMatching(/^Checkpoint/)] });
   expect(rolesOf(sessions())).toEqual(["briefer", "brief-refiner", "analyst", "product"]);
   expect(sessions("product")[0].prompt).toMatch(/# Health[\s\S]*Mind zero/);

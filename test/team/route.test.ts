@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ProviderError } from "../../src/index.ts";
+import { until } from "../support/cli.ts";
 import { mockProject } from "../support/mock.ts";
 import { writeFiles } from "../support/repo.ts";
 import { edit, inTurn, read, rolesOf } from "./support.ts";
@@ -45,6 +46,42 @@ test("an edited spec, and criteria edited in the plan, are reviewed again; other
   expect(built.status).toBe("approved");
   expect(built.state.criteria.get("AC-1").criterion.text).toBe("It is nice.");
   expect([calls("product").length, calls("spec-reviewer").length]).toEqual([1, 3]);
+});
+
+test("a spec that is edited after approval is more work, reviewed at any size; layout is no edit", async () => {
+  const { dir, orchestrator, calls } = mockProject();
+  await orchestrator.build("Add health");
+  const paid = calls().length;
+  edit(dir, `${RUN}/spec.md`, "## Criteria", "\n## Criteria");
+  expect([(await orchestrator.resume()).status, calls().length]).toEqual(["approved", paid]);
+
+  edit(dir, `${RUN}/spec.md`, "It works.", "It answers 200.");
+  expect((await orchestrator.resume({ yes: false })).reasons).toEqual([expect.stringContaining("The plan waits")]);
+  expect(rolesOf(calls().slice(paid))).toEqual(["product", "spec-reviewer"]);
+  expect(calls("product")[1].prompt).toMatch(/New or changed\n- It answers 200.\n\n## No longer wanted.*\n- It works./);
+});
+
+test("a live run is asked two questions that begin alike, and answers both", async () => {
+  const asked = [];
+  const ask = async (end) => {
+    const question = `What should the page show to a visitor when the database ${end}?`;
+    asked.push(await orchestrator.consult({ role: "ux", question }));
+    await until(() => calls("ux").length === asked.length);
+  };
+  const { dir, orchestrator, calls } = mockProject({
+    roles: {
+      product: async () => void (await ask("is down").then(() => ask("is slow"))),
+      async ux({ prompt }) {
+        await until(() => calls("ux").length === 2);
+        return { advice: /is (down|slow)/.exec(prompt)[1] };
+      },
+    },
+  });
+  await orchestrator.build("Add health", { yes: false });
+  expect(asked.map(({ status, file }) => [status, read(dir, file).trim().split("\n").at(-1)])).toEqual([
+    ["posted", "down"],
+    ["posted", "slow"],
+  ]);
 });
 
 test("a person has a brief changed and edits it, and the dossier reaches later roles, bounded", async () => {

@@ -52,9 +52,6 @@ export function roadmap(dir: string | undefined, flags: GoalFlags): Promise<numb
 }
 
 export async function plan(dir: string | undefined, flags: GoalFlags): Promise<number> {
-  // In the background it is an ordinary run, and a yes would have it built.
-  if (flags.detach && (flags.yes || flags.autoApprove))
-    throw new UsageError("With --detach, a yes would build the plan too.", "Leave out --yes and --auto-approve.");
   const more: { plan?: string } = {};
   const planning: Work = async (orchestrator, options) => {
     const outcome = await GOAL_WORK.plan(flags)(orchestrator, options);

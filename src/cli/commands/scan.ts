@@ -39,7 +39,8 @@ const LOOKS = {
     const { summary } = usageReport(root, { all: true });
     if (summary.total_sessions === 0) throw new NothingToDo("Nothing has been spent.");
     const detail = `${count(summary.total_sessions, "session")}, ${thousands(summary.total_tokens)} tokens`;
-    return { status: "used", detail, costUsd: summary.estimated_cost_usd, data: { summary } };
+    const { estimated_cost_usd: costUsd, unpriced_tokens: unpricedTokens } = summary;
+    return { status: "used", detail, costUsd, unpricedTokens, data: { summary } };
   },
   async clean({ root }: Visit): Promise<Row> {
     const { removed, saved } = await cleanLanes(await openRepo(root), tell);
