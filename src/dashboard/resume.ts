@@ -5,10 +5,26 @@ import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { EXIT } from "../cli/exit.ts";
 import { UsageError } from "../core/errors.ts";
+import type { RunState } from "../core/state.ts";
 import type { FollowedRun } from "./followed-run.ts";
+import type { Action } from "./steering.ts";
+import { awaitsWord } from "./views/head.ts";
 
 const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 const POLL_MS = 100;
+
+/** `state` is from before the action. An unattended run stays so, until a person takes a hand in what is to be built. */
+export function resumeFlagsFor(state: RunState, action: Action): string[] {
+  const { answers, only, stepwise } = state.limits;
+  const staysUnattended = answers === "defaults" && !only && !awaitsWord(state) && action.kind !== "revise";
+  // --budget also lifts the cap that a plan set for its sprint.
+  const flags = [
+    staysUnattended && "--yes",
+    stepwise && "--step",
+    action.kind === "budget" && `--budget=${action.usd}`,
+  ];
+  return flags.filter((flag): flag is string => Boolean(flag));
+}
 
 /**
  * Starts `slipway resume` in a process of its own, so that the run outlives the dashboard. It returns once the run is

@@ -3,11 +3,12 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { UsageError } from "../core/errors.ts";
 import type { Instruction } from "../core/instructions.ts";
+import { some } from "../core/text.ts";
 import type { Orchestrator } from "../engine/orchestrator.ts";
 import { short } from "../report/describe.ts";
 import { isLive } from "../store/runs.ts";
 import type { FollowedRun } from "./followed-run.ts";
-import { resumeDetached } from "./resume.ts";
+import { resumeDetached, resumeFlagsFor } from "./resume.ts";
 
 const task = z.string();
 const action = z.discriminatedUnion("kind", [
@@ -64,11 +65,12 @@ export class Steering {
 
   async #perform(run: FollowedRun, action: Action, orchestrator: Orchestrator): Promise<string> {
     const choice = { run: run.name };
+    const flags = resumeFlagsFor((await run.read()).state, action);
     switch (action.kind) {
       case "pause":
         return (await orchestrator.stop(choice)) ? "Paused, with all work saved." : "No process was at work on it.";
       case "resume":
-        return this.#resume(run);
+        return this.#resume(run, flags);
       case "discard":
         return `Discarded. What had landed is kept in ${(await orchestrator.discard(choice)).kept}.`;
       case "close": {
@@ -76,18 +78,21 @@ export class Steering {
           ...choice,
           partial: action.partial,
         });
-        if (closed) return `Closed: ${into} is at ${short(commit ?? "")}. ${untold ?? ""}`.trim();
+        const missing = reasons.length > 0 && `Left out or open: ${some(reasons, 3)}`;
+        if (closed) return [`Closed: ${into} is at ${short(commit ?? "")}.`, missing, untold].filter(Boolean).join(" ");
         throw new UsageError(["It is not closed, and nothing has moved.", ...reasons].join("\n"), `Next: ${next}`);
       }
       default:
         if (await orchestrator.steer(action satisfies Instruction, choice)) return "The run has been told.";
-        return action.kind === "note" ? "The note will be read when the run resumes." : this.#resume(run);
+        return action.kind === "note" ? "The note will be read when the run resumes." : this.#resume(run, flags);
     }
   }
 
-  async #resume(run: FollowedRun): Promise<string> {
+  async #resume(run: FollowedRun, flags: string[]): Promise<string> {
     if (await isLive(run.root, run.name)) return "It is under way already.";
-    await resumeDetached(run, this.#options.resumeFlags, (refusal) => this.#refusals.set(run.dir, refusal));
-    return "Resumed.";
+    await resumeDetached(run, [...this.#options.resumeFlags, ...flags], (refusal) =>
+      this.#refusals.set(run.dir, refusal),
+    );
+    return flags.includes("--yes") ? "Resumed, with --yes as before." : "Resumed.";
   }
 }

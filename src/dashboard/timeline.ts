@@ -38,6 +38,7 @@ const WORK: Partial<Record<Step["kind"], Work>> = {
   ask: "waiting",
   approve: "waiting",
   "ask-task": "waiting",
+  "ask-brief": "waiting",
 };
 const TRACKS = { planning: "Plan", building: "Lane", checking: "Checks", reviewing: "Review", waiting: "Wait: you" };
 const WAITS: Record<string, (state: RunState, at: number) => boolean> = {

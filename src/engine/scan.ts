@@ -11,7 +11,8 @@ const NOT_PROJECTS = new Set(["node_modules", "vendor", "venv", "__pycache__", "
  * and no repository but `dir` itself, which may be one that holds the others.
  */
 export function findProjects(dir: string): string[] {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${dir} is not a folder.`);
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${dir} is not a folder.`, "Give --scan an existing folder.");
   const found: string[] = [];
   const visit = (folder: string, depth: number): void => {
     const isRepository = existsSync(join(folder, ".git"));

@@ -141,10 +141,13 @@ inChromium(
     await page.getByRole("region", { name: "Paused" }).getByText("ended without warning").waitFor();
     await press("Resume");
     await stateIs(page, "running");
+    expect(events().findLast(({ type }) => type === "sitting.started").limits.answers).toBe("defaults");
 
+    await press("Pause");
+    await stateIs(page, "paused");
     await press("Revise");
     await page.getByLabel("What should change?").fill("Make it green.");
-    await press("Send");
+    await press("Send and resume");
     await page.getByRole("region", { name: "The plan waits for your approval" }).getByText("It is green.").waitFor();
     await press("Pause");
     await press("Discard");
@@ -154,3 +157,29 @@ inChromium(
     expect(git(dir, "branch", "--list", "slipway/*")).toBe("");
   },
 );
+
+inChromium("a brief is read, sent back and approved", async () => {
+  const project = await liveProject({
+    files: { "notes.txt": "we want helth, and exports" },
+    script: team({
+      briefer: () => answer({ advice: "# Draft" }),
+      "brief-refiner": ({ prompt }) =>
+        answer({ advice: prompt.includes("No exports") ? "# Health alone" : `# Health and exports\n\n${MARKUP}` }),
+    }),
+  });
+  expect((await project.slipway("brief", "notes.txt")).exitCode).toBe(3);
+  const page = await openPage((await serve(project)).url);
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const brief = page.getByRole("region", { name: "The brief waits for your approval" });
+  await page.locator("a.run", { hasText: "needs you" }).click();
+  await brief.getByText(MARKUP).waitFor();
+  await expectSound(page);
+
+  await press("Ask for changes");
+  await page.getByLabel("What should change?").fill("No exports");
+  await press("Send and resume");
+  await brief.getByText("Health alone").waitFor();
+  await press("Approve and resume");
+  await page.getByRole("region", { name: "The plan waits for your approval" }).waitFor();
+  expect(project.sessions("product")[0].prompt).toContain("Health alone");
+});

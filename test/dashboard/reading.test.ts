@@ -5,6 +5,7 @@ import { expect, test, vi } from "vitest";
 import { lines, simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
 import { fold } from "../../src/core/fold.ts";
 import { FollowedRun, Reading } from "../../src/dashboard/followed-run.ts";
+import { resumeFlagsFor } from "../../src/dashboard/resume.ts";
 import { overviewOf } from "../../src/dashboard/views/overview.ts";
 import { lockFile } from "../../src/store/lock.ts";
 import { git, makeRepo, scratch } from "../support/repo.ts";
@@ -92,4 +93,14 @@ test("an approval does not cover a commit that is added to the run branch, until
   });
   git(root, "branch", "-D", "slipway/r");
   await vi.waitUntil(async () => (await run.read()).state.status === "approved", { timeout: 60_000, interval: 250 });
+});
+
+test("a resume from the page keeps --yes and --step, but a consultation or a revision never brings --yes", () => {
+  const state = fold(structuredClone(EVENTS));
+  const flags = (limits, action = { kind: "resume" }) =>
+    resumeFlagsFor({ ...state, limits: { ...state.limits, ...limits } }, action);
+  expect(flags({ answers: "defaults", stepwise: true })).toEqual(["--yes", "--step"]);
+  expect(flags({ answers: "defaults", only: "errands" })).toEqual([]);
+  expect(flags({ answers: "defaults" }, { kind: "revise", text: "More." })).toEqual([]);
+  expect(flags({ answers: "nobody" }, { kind: "budget", usd: 40 })).toEqual(["--budget=40"]);
 });

@@ -123,6 +123,7 @@ export function attentionRows(state: RunState, { now }: Frame): Line[] {
   if (held) rows.push(row(["yellow", "Holding"], held));
   if (state.limits.answers === "person") {
     if (running.has("ask")) rows.push(row(["yellow", "Needs you"], "to answer the spec's questions"));
+    if (running.has("ask-brief")) rows.push(row(["yellow", "Needs you"], "to approve the brief"));
     if (running.has("approve")) rows.push(row(["yellow", "Needs you"], "to approve the plan"));
   }
   for (const { task, reason } of tasksWith(state, "parked"))

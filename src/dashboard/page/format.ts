@@ -40,6 +40,8 @@ export const FINDING_WORDS: Record<FindingState["status"], string> = {
 const RUN_TONES = { running: "busy", paused: "warn", approved: "good", rejected: "bad", failed: "bad" } as const;
 
 export function standingOf(run: Pick<RunCard, "status" | "ended"> & { needsPerson?: boolean }): [Tone, string] {
+  // A run of errands ends by itself, also when they fail.
+  if (run.ended === "done" && run.status !== "approved") return [RUN_TONES[run.status], run.status];
   if (run.ended) return ["idle", run.ended];
   return run.needsPerson ? ["warn", "needs you"] : [RUN_TONES[run.status], run.status];
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { dollars } from "../../core/caps.ts";
 import { count } from "../../core/text.ts";
+import { thousands } from "../../report/usage-text.ts";
 import type { RunHead } from "../views/head.ts";
 import { Activity } from "./activity.tsx";
 import { useNow, useResource } from "./data.ts";
@@ -74,12 +75,11 @@ export function useClock({ status, clock, updatedAt }: RunHead): number {
 }
 
 function Figures({ head }: { head: Head }): JSX.Element {
-  const { labels, costUsd, budgetUsd, estimateUsd, quote, tasks, openFindings } = head;
+  const { labels, tasks, openFindings } = head;
   const criteria = Object.values(labels).reduce((sum, amount) => sum + amount, 0);
   const passed = labels.proved + labels.attested + labels.imported;
   const tally = Object.entries(labels).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : []));
   const states = Object.entries(tasks).flatMap(([status, amount]) => (amount > 0 ? `${amount} ${status}` : []));
-  const estimate = estimateUsd[1] > costUsd && !head.ended && `about ${estimateUsd.map(dollars).join(" to ")} in all`;
   const shown = (["proved", "imported", "attested", "failed"] as const).map(
     (label) => [LABEL_TONES[label], labels[label]] as const,
   );
@@ -91,16 +91,37 @@ function Figures({ head }: { head: Head }): JSX.Element {
       <Figure name="Criteria" {...share(passed, criteria)} note={tally.join(", ") || "none agreed yet"}>
         <Meter total={criteria} parts={shown.map(([tone, amount]) => [tone, amount])} />
       </Figure>
-      <Figure
-        name={quote?.notional ? "Cost (notional)" : "Cost"}
-        value={dollars(costUsd)}
-        of={`of ${dollars(budgetUsd)}`}
-        note={estimate || `${dollars(Math.max(0, budgetUsd - costUsd))} left under the cap`}
-      >
-        <Meter total={budgetUsd} parts={[[costUsd >= budgetUsd ? "warn" : "busy", costUsd]]} />
-      </Figure>
+      <Spend head={head} />
       <Figure name="Time at work" value={duration(useClock(head))} note={count(openFindings, "open finding")} />
     </dl>
+  );
+}
+
+function Spend({ head }: { head: Head }): JSX.Element {
+  const { spend, budgetUsd, estimateUsd, unpricedCap, quote, ended, status } = head;
+  const { usd, unpricedTokens } = spend;
+  const meter = (used: number, cap: number): JSX.Element => (
+    <Meter total={cap} parts={[[used >= cap ? "warn" : "busy", used]]} />
+  );
+  if (usd === 0 && unpricedTokens > 0)
+    return (
+      <Figure name="Unpriced tokens" value={thousands(unpricedTokens)} note={`the cap is ${thousands(unpricedCap)}`}>
+        {meter(unpricedTokens, unpricedCap)}
+      </Figure>
+    );
+  const outlook =
+    estimateUsd[1] > usd && !ended && status !== "approved"
+      ? `about ${estimateUsd.map(dollars).join(" to ")} in all`
+      : `${dollars(Math.max(0, budgetUsd - usd))} left under the cap`;
+  return (
+    <Figure
+      name={quote?.notional ? "Cost (notional)" : "Cost"}
+      value={dollars(usd)}
+      of={`of ${dollars(budgetUsd)}`}
+      note={unpricedTokens > 0 ? `and ${thousands(unpricedTokens)} unpriced tokens` : outlook}
+    >
+      {meter(usd, budgetUsd)}
+    </Figure>
   );
 }
 

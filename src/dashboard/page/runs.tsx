@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { dollars } from "../../core/caps.ts";
 import { count } from "../../core/text.ts";
+import { describeSpend } from "../../report/usage-text.ts";
 import type { Project } from "../board.ts";
 import { useNow, useResource } from "./data.ts";
 import { ago, standingOf } from "./format.ts";
@@ -18,6 +18,7 @@ export function Runs(): JSX.Element {
   const projects = resource.data.filter(({ runs }) => runs.length > 0);
   if (projects.length === 0) return <Welcome projects={resource.data} />;
   const cards = projects.flatMap(({ runs }) => runs.flatMap((run) => ("problem" in run ? [] : run)));
+  const total = (kind: "usd" | "unpricedTokens"): number => cards.reduce((sum, { spend }) => sum + spend[kind], 0);
   const waiting = cards.filter(({ ended, status, needsPerson }) => !ended && (needsPerson || status !== "running"));
   return (
     <>
@@ -27,7 +28,7 @@ export function Runs(): JSX.Element {
           <p class="facts">
             <span>{cards.filter(({ status }) => status === "running").length} at work</span>
             <span>{waiting.length} waiting for you</span>
-            <span>{dollars(cards.reduce((sum, { costUsd }) => sum + costUsd, 0))} spent</span>
+            <span>{describeSpend({ usd: total("usd"), unpricedTokens: total("unpricedTokens") })} spent</span>
             {resource.data.length > 1 && <span>{count(resource.data.length, "project")} scanned</span>}
           </p>
         </div>
@@ -75,7 +76,7 @@ function RunRow({ project, run }: { project: string; run: Project["runs"][number
         <span class="muted">{run.total > 0 ? `${run.done} of ${count(run.total, "task")}` : "No tasks yet"}</span>
         <Progress run={run} />
       </span>
-      <span class="figure">{dollars(run.costUsd)}</span>
+      <span class="figure spend">{describeSpend(run.spend)}</span>
       <span class="figure muted">{ago(now - run.updatedAt)}</span>
     </a>
   );

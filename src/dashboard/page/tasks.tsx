@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { dollars } from "../../core/caps.ts";
 import type { TaskStatus } from "../../core/state.ts";
 import { count } from "../../core/text.ts";
 import type { TaskDetail, TaskRow } from "../views/tasks.ts";
@@ -53,7 +52,9 @@ export function Tasks(): JSX.Element {
               <span class="figure muted wide-only">
                 {task.returns > 0 && `sent back ${count(task.returns, "time")}`}
               </span>
-              <span class="figure">{dollars(task.costUsd)}</span>
+              <span class="figure clipped" title={task.cost}>
+                {task.cost}
+              </span>
             </a>
           )}
         </Windowed>
@@ -78,7 +79,7 @@ function Task({ task, head }: { task: TaskDetail; head: Head }): JSX.Element {
     <>
       <p class="facts">
         <TaskState status={task.status} />
-        <span>{dollars(task.costUsd)}</span>
+        <span>{task.cost}</span>
         {task.returns > 0 && <span>sent back {count(task.returns, "time")}</span>}
       </p>
       <p class="prose">{task.detail}</p>

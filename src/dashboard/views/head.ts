@@ -1,4 +1,5 @@
 // Where a run stands, and what it needs from a person.
+import { briefErrand, briefIsWaiting, REFINE } from "../../core/brief.ts";
 import { draftOf } from "../../core/draft.ts";
 import { estimateUsd } from "../../core/estimate.ts";
 import type { Quote } from "../../core/events.ts";
@@ -7,6 +8,7 @@ import { branchOf, type RunState, type TaskStatus } from "../../core/state.ts";
 import { doneCount, tasksWith } from "../../core/task-index.ts";
 import type { Plan, Question } from "../../core/work.ts";
 import { labelCounts } from "../../report/release.ts";
+import { fits } from "./fits.ts";
 
 export interface RunCard extends Pick<RunState, "status" | "ended" | "updatedAt"> {
   run: string;
@@ -14,7 +16,7 @@ export interface RunCard extends Pick<RunState, "status" | "ended" | "updatedAt"
   tasks: Record<TaskStatus, number>;
   done: number;
   total: number;
-  costUsd: number;
+  spend: { usd: number; unpricedTokens: number };
   budgetUsd: number;
   needsPerson: boolean;
 }
@@ -25,6 +27,7 @@ export interface RunHead extends RunCard {
   reasons: string[];
   quote?: Quote;
   estimateUsd: [number, number];
+  unpricedCap: number;
   labels: Record<Label, number>;
   openFindings: number;
   /** Those that have been at work. */
@@ -36,6 +39,9 @@ export interface RunHead extends RunCard {
   parked: Array<{ task: string; question: string }>;
   /** The plan that waits for approval. */
   plan?: Plan;
+  /** The brief that waits for approval, as it was written. */
+  brief?: { file: string; text: string };
+  can: Record<"revise" | "retry" | "close", boolean>;
 }
 
 export function cardOf(state: RunState): RunCard {
@@ -50,14 +56,14 @@ export function cardOf(state: RunState): RunCard {
     tasks: Object.fromEntries(counts),
     done: doneCount(state),
     total: state.tasks.size,
-    costUsd: spend.usd,
+    spend: { usd: spend.usd, unpricedTokens: spend.unpricedTokens },
     budgetUsd: limits.budgetUsd,
-    needsPerson: !ended && (openQuestions(state).length > 0 || planWaits(state) || byStatus.parked.size > 0),
+    needsPerson: !ended && (awaitsWord(state) || byStatus.parked.size > 0),
   };
 }
 
 export function headOf(state: RunState, clock: number): RunHead {
-  const { charter, reasons, quote, throttle, intakes } = state;
+  const { charter, reasons, quote, throttle, intakes, limits, status, next, history, errands } = state;
   return {
     ...cardOf(state),
     branch: branchOf(charter.run),
@@ -65,6 +71,7 @@ export function headOf(state: RunState, clock: number): RunHead {
     reasons,
     quote,
     estimateUsd: estimateUsd(state),
+    unpricedCap: limits.unpricedTokens,
     labels: labelCounts(state),
     openFindings: state.unsettled.size,
     roles: [...state.spend.byRole.keys()],
@@ -73,7 +80,24 @@ export function headOf(state: RunState, clock: number): RunHead {
     questions: openQuestions(state),
     parked: tasksWith(state, "parked").map(({ task, reason = "" }) => ({ task: task.id, question: reason })),
     plan: intakes[0] && planWaits(state) ? draftOf(state, intakes[0]) : undefined,
+    brief: briefWaits(state)
+      ? { file: briefErrand(state).file, text: errands.get(REFINE)?.result?.text ?? "" }
+      : undefined,
+    can: {
+      revise: fits(state, { kind: "revise", text: "…" }),
+      retry: status === "rejected" || status === "failed" || (status === "paused" && /--retry\b/.test(next ?? "")),
+      close: status === "approved" || (status !== "running" && history.length > 0),
+    },
   };
+}
+
+/** For something that `--yes` would have settled. */
+export function awaitsWord(state: RunState): boolean {
+  return openQuestions(state).length > 0 || planWaits(state) || briefWaits(state);
+}
+
+function briefWaits(state: RunState): boolean {
+  return briefIsWaiting(state) && !takesDefaults(state);
 }
 
 function openQuestions(state: RunState): Question[] {

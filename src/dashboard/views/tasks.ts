@@ -1,8 +1,9 @@
 import { draftOf } from "../../core/draft.ts";
-import { eventsFor, type Instruction } from "../../core/instructions.ts";
 import type { RunState, TaskState, TaskStatus } from "../../core/state.ts";
 import { newTaskState } from "../../core/task-index.ts";
 import { headline } from "../../report/attention.ts";
+import { describeSpend } from "../../report/usage-text.ts";
+import { fits } from "./fits.ts";
 
 export interface TaskRow {
   id: string;
@@ -10,7 +11,7 @@ export interface TaskRow {
   status: TaskStatus;
   depends: string[];
   returns: number;
-  costUsd: number;
+  cost: string;
 }
 
 export interface TaskDetail extends TaskRow {
@@ -45,8 +46,9 @@ export function taskDetail(state: RunState, id: string): TaskDetail | undefined 
   return { ...rowOf(found), ...about, dependents, reason, feedback, told, landing, can };
 }
 
-function rowOf({ task, status, attempts, costUsd }: TaskState): TaskRow {
-  return { id: task.id, title: headline(task.detail), status, depends: task.depends, returns: attempts, costUsd };
+function rowOf({ task, status, attempts, costUsd, unpricedTokens }: TaskState): TaskRow {
+  const cost = describeSpend({ usd: costUsd, unpricedTokens });
+  return { id: task.id, title: headline(task.detail), status, depends: task.depends, returns: attempts, cost };
 }
 
 /** Those of a plan that waits for approval, which should be seen before it is given. */
@@ -54,12 +56,4 @@ function proposedTasks(state: RunState): TaskState[] {
   const [intake] = state.intakes;
   const tasks = intake?.shown ? draftOf(state, intake).tasks : [];
   return tasks.filter(({ id }) => !state.tasks.has(id)).map(newTaskState);
-}
-
-function fits(state: RunState, instruction: Instruction): boolean {
-  try {
-    return eventsFor(state, instruction).length > 0;
-  } catch {
-    return false;
-  }
 }

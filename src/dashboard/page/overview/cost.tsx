@@ -1,16 +1,20 @@
 import type { JSX } from "preact";
 import { dollars } from "../../../core/caps.ts";
+import { describeSpend } from "../../../report/usage-text.ts";
 import type { Overview } from "../../views/overview.ts";
 import { duration } from "../format.ts";
 import { Card, Empty, Meter } from "../parts/basics.tsx";
 import type { Head } from "../run.tsx";
 
 export function Cost({ head, overview: { spending, byRole } }: { head: Head; overview: Overview }): JSX.Element {
-  const { costUsd, budgetUsd } = head;
+  const { budgetUsd, spend } = head;
+  const { usd: costUsd, unpricedTokens } = spend;
   if (costUsd === 0)
     return (
       <Card title="Cost">
-        <Empty>{byRole.length > 0 ? "The model has no known price." : "Nothing has been spent."}</Empty>
+        <Empty>
+          {unpricedTokens > 0 ? `${describeSpend(spend)}: the model has no known price.` : "Nothing has been spent."}
+        </Empty>
       </Card>
     );
   // The cap is drawn once it is near enough not to flatten the line.
@@ -45,7 +49,7 @@ export function Cost({ head, overview: { spending, byRole } }: { head: Head; ove
             <li key={role}>
               <span class="clipped">{role}</span>
               <Meter total={byRole[0]?.[1] ?? usd} parts={[["busy", usd]]} />
-              <span class="figure">{dollars(usd)}</span>
+              <span class="figure">{usd === 0 && unpricedTokens > 0 ? "unpriced" : dollars(usd)}</span>
             </li>
           ))}
         </ul>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { dollars } from "../../../core/caps.ts";
+import { describeSpend } from "../../../report/usage-text.ts";
 import type { TaskDetail } from "../../views/tasks.ts";
 import type { Head } from "../run.tsx";
 import { ActionForm, Prompt } from "./form.tsx";
@@ -10,21 +11,22 @@ export function andResume(deed: string, { status }: Head): string {
 }
 
 export function Controls({ head }: { head: Head }): JSX.Element {
-  const { status, needsPerson } = head;
-  const hasVerdict = status !== "running" && status !== "paused";
+  const { status, needsPerson, can } = head;
   return (
     <div class="controls">
       {status !== "running" && <Discard head={head} />}
       {status !== "approved" && <Cap head={head} />}
-      {!head.plan && <Revise head={head} button="Revise" />}
-      {status !== "running" && (status === "approved" || head.tasks.landed > 0) && <Close head={head} />}
+      {can.revise && !head.plan && !head.brief && <Revise head={head} button="Revise" />}
+      {can.close && <Close head={head} />}
       {status === "running" && <ActionForm submit="Pause" action={() => ({ kind: "pause" })} />}
       {status === "paused" && (
-        <ActionForm submit="Resume" look={needsPerson ? undefined : "primary"} action={() => ({ kind: "resume" })} />
+        <ActionForm
+          submit="Resume"
+          look={needsPerson || can.retry ? undefined : "primary"}
+          action={() => ({ kind: "resume" })}
+        />
       )}
-      {hasVerdict && status !== "approved" && (
-        <ActionForm submit="Retry and resume" look="primary" action={() => ({ kind: "retry" })} />
-      )}
+      {can.retry && <ActionForm submit="Retry and resume" look="primary" action={() => ({ kind: "retry" })} />}
     </div>
   );
 }
@@ -33,7 +35,7 @@ export function Revise({ head, button }: { head: Head; button: string }): JSX.El
   return (
     <Prompt
       button={button}
-      title={head.plan ? "Plan again" : "Revise the run"}
+      title={head.plan ? "Plan again" : head.brief ? "Write the brief again" : "Revise the run"}
       submit={andResume("Send", head)}
       action={([text = ""]) => ({ kind: "revise", text })}
     >
@@ -41,7 +43,9 @@ export function Revise({ head, button }: { head: Head; button: string }): JSX.El
         What should change?
         <textarea name="value" rows={5} required autofocus />
       </label>
-      <p class="muted">What has landed is kept. New work is planned, built and reviewed like the rest.</p>
+      {head.done > 0 && (
+        <p class="muted">What has landed is kept. New work is planned, built and reviewed like the rest.</p>
+      )}
     </Prompt>
   );
 }
@@ -67,7 +71,7 @@ function Cap({ head }: { head: Head }): JSX.Element {
         />
       </label>
       <p class="muted">
-        The run has spent {dollars(head.costUsd)}, and its cap is {dollars(head.budgetUsd)}.
+        The run has spent {describeSpend(head.spend)}, and its cap is {dollars(head.budgetUsd)}.
       </p>
     </Prompt>
   );

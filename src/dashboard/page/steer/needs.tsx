@@ -11,15 +11,16 @@ import { andResume, Revise } from "./controls.tsx";
 import { ActionForm } from "./form.tsx";
 
 export function Needs({ head }: { head: Head }): JSX.Element {
-  const { status, questions, plan, parked, reasons, refusal, throttle } = head;
+  const { status, questions, plan, brief, parked, reasons, refusal, throttle } = head;
   // Each of these is one of the reasons for a pause, and needs no repeating.
-  const asked = Number(questions.length > 0) + Number(plan !== undefined) + parked.length;
+  const asked = Number(questions.length > 0) + Number(Boolean(plan || brief)) + parked.length;
   const now = useNow(throttle !== undefined && throttle.until > Date.now());
   return (
     <>
       {refusal && <Reasons tone="bad" title="It could not go on" reasons={[refusal]} />}
       {questions.length > 0 && <Questions key={JSON.stringify(questions)} head={head} />}
       {plan && <Approval head={head} plan={plan} />}
+      {brief && <Brief head={head} {...brief} />}
       <Some items={parked} first={3}>
         {(shown) => shown.map((each) => <Parked key={each.task} head={head} {...each} />)}
       </Some>
@@ -130,10 +131,30 @@ function Approval({ head, plan }: { head: Head; plan: Plan }): JSX.Element {
           </dl>
         )}
       </Some>
-      <div class="controls">
-        <ActionForm submit={andResume("Approve", head)} look="primary" action={() => ({ kind: "approve" })} />
-        <Revise head={head} button="Ask for changes" />
-      </div>
+      <ApproveOrNot head={head} />
     </Notice>
+  );
+}
+
+function Brief({ head, file, text }: { head: Head; file: string; text: string }): JSX.Element {
+  return (
+    <Notice tone="warn" title="The brief waits for your approval">
+      <p>
+        You can edit <code>.slipway/{file}</code> first: your approval covers what is in that file.
+      </p>
+      <Some items={text.trim().split("\n")} first={16}>
+        {(lines) => <p class="prose">{lines.join("\n")}</p>}
+      </Some>
+      <ApproveOrNot head={head} />
+    </Notice>
+  );
+}
+
+function ApproveOrNot({ head }: { head: Head }): JSX.Element {
+  return (
+    <div class="controls">
+      <ActionForm submit={andResume("Approve", head)} look="primary" action={() => ({ kind: "approve" })} />
+      <Revise head={head} button="Ask for changes" />
+    </div>
   );
 }
