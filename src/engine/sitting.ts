@@ -2,6 +2,7 @@
 
 import { freemem } from "node:os";
 import type { Provider } from "../agents/provider.ts";
+import { dollars } from "../core/caps.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
@@ -16,6 +17,7 @@ import { planEdits } from "../steps/plan-file.ts";
 import { personsCommit } from "../steps/run-branch.ts";
 import { settle } from "../steps/settle.ts";
 import { specEdits } from "../steps/spec-file.ts";
+import { strayModels } from "../store/config/role-names.ts";
 import type { Config } from "../store/config/types.ts";
 import { drain } from "../store/inbox.ts";
 import type { Journal } from "../store/journal.ts";
@@ -73,7 +75,9 @@ export async function sit(sitting: Sitting): Promise<void> {
   record({ type: "sitting.started", limits, choices });
   if (limits.lanes < wanted)
     note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
-  for (const warning of config.warnings) note(warning);
+  for (const warning of [...config.warnings, ...strayModels(config.models, state.charter.roles)]) note(warning);
+  if (limits.sprintBudgetUsd !== undefined && limits.sprintBudgetUsd < limits.budgetUsd)
+    note(`A sprint pauses at its own cap, ${dollars(limits.sprintBudgetUsd)}.`);
   const added = state.baseline
     ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))
     : [];

@@ -10,6 +10,7 @@ import { requireNewProject, startingPoint } from "../../engine/project.ts";
 import { checksAt } from "../../steps/baseline.ts";
 import { defaultConfig } from "../../store/config/defaults.ts";
 import { loadConfig } from "../../store/config/load.ts";
+import { strayModels } from "../../store/config/role-names.ts";
 import type { Config } from "../../store/config/types.ts";
 import { projectRoot } from "../../store/runs.ts";
 import { requireVersion } from "../../workspace/git/locate.ts";
@@ -35,7 +36,8 @@ export async function doctor(flags: SittingFlags): Promise<number> {
   const settings = await examine("config", () => {
     config = loadConfig(root);
     const warnings = [...config.warnings];
-    loadRoles(root, { warn: (text) => warnings.push(text) });
+    const roles = loadRoles(root, { warn: (text) => warnings.push(text) });
+    warnings.push(...strayModels(config.models, roles));
     if (warnings.length > 0) return { warning: warnings.join("\n") };
     return `a cap of ${dollars(config.budgetUsd)}, up to ${config.lanes} lanes`;
   });
