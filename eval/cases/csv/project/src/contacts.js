@@ -1,0 +1,3 @@
+export function byName(contacts) {
+  return contacts.toSorted((a, b) => a.name.localeCompare(b.name, "en"));
+}
