@@ -3,7 +3,7 @@ import type { EventOf, Happening, Submission } from "../core/events.ts";
 import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { MARKER, withMarker } from "../sources/trackers/linear/marker.ts";
-import { closingNothing } from "../sources/trackers/text.ts";
+import { harmless } from "../sources/trackers/text.ts";
 import { trespass } from "../team/bounds.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
 import { describeChange } from "./change.ts";
@@ -28,7 +28,7 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
       base: submission.base,
       work,
       onto: await withMarker(repo, state, head),
-      message: closingNothing(messageFor(context, task)),
+      message: harmless(messageFor(context, task), state),
     });
     if (applied.conflicts.length > 0) {
       merged.conflicts.push({ task: id, paths: applied.conflicts });

@@ -80,7 +80,9 @@ class Changes {
 
   /** Work that has landed stays on the branch, so it stays under the gate too. */
   withdraw(id: string, link: IssueLink): void {
-    const unbuilt = this.#unbuilt(link);
+    const open = this.#unbuilt(link);
+    // A fix for an issue at Done means that its work has since been found wanting, and not that nobody wants it.
+    const unbuilt = link.status === "done" && open.every(({ task }) => task.kind === "fix") ? [] : open;
     if (!unbuilt.every(canHear)) return;
     if (unbuilt.length > 0) {
       this.#dropped.push(link.criterion);
@@ -92,8 +94,20 @@ class Changes {
   }
 
   takeIn(issue: Issue, link: IssueLink | undefined): void {
-    if (!link || link.dropped || this.#isReopened(issue, link)) this.#add(issue, link);
+    if (link && issue.outsider && wordsOf(issue) !== link.words) this.#ignoreEdit(issue, link);
+    else if (!link || link.dropped || this.#isReopened(issue, link)) this.#add(issue, link);
     else if (this.#unbuilt(link).every(canHear)) this.#update(issue, link);
+  }
+
+  /** Its author can also close and reopen it, which must not bring the new words in either. */
+  #ignoreEdit(issue: Issue, link: IssueLink): void {
+    const key = `${link.criterion}/edit/${wordsOf(issue)}/${link.dropped ? "out" : "in"}`;
+    if (!this.#state.handled.has(key)) {
+      this.#handled.push(key);
+      const outcome = link.dropped ? "left out of this run" : "built as it was";
+      this.#note(`Edited, but its author has no write access, so ${outcome}`, link);
+    }
+    if (!link.dropped && this.#unbuilt(link).every(canHear)) this.#update(issue, link);
   }
 
   /** Or it has been edited since its work landed, which comes to the same. */
@@ -106,12 +120,13 @@ class Changes {
   #update(issue: Issue, link: IssueLink): void {
     const known = this.#state.criteria.get(link.criterion)?.criterion;
     const unbuilt = this.#unbuilt(link);
-    const [words, edited] = [wordsOf(issue), isEdited(issue, link)];
-    const blockers = link.unrelated ? link.blockers : this.#blockersOf(issue);
+    const edited = isEdited(issue, link);
+    const words = edited ? wordsOf(issue) : link.words;
+    // On GitHub, blockers are among the words.
+    const blockers = link.unrelated || words !== wordsOf(issue) ? link.blockers : this.#blockersOf(issue);
     this.#links.set(issue.id, { ...link, status: issue.status, words, priority: issue.priority, blockers });
     if (!known || unbuilt.length === 0) return;
-    if (words !== link.words)
-      this.#note(edited ? "Edited" : "Edited, but its author has no write access, so built as it was", link);
+    if (edited) this.#note("Edited", link);
     const amended = { ...known, depends: blockers, ...(edited && { text: issue.text, steps: issue.steps }) };
     if (issue.priority !== link.priority) amended.priority = issue.priority;
     if (edited || issue.priority !== link.priority || blockers.join() !== link.blockers.join())

@@ -24,6 +24,7 @@ export function followTracker(root: string, journal: Journal, signal: AbortSigna
 export class Follower {
   readonly #root: string;
   readonly #journal: Journal;
+  readonly #interrupt: AbortSignal;
   readonly #signal: AbortSignal;
   readonly #closing = new AbortController();
   #adapter: Adapter | undefined;
@@ -40,6 +41,7 @@ export class Follower {
   constructor(root: string, journal: Journal, signal: AbortSignal) {
     this.#root = root;
     this.#journal = journal;
+    this.#interrupt = signal;
     this.#signal = AbortSignal.any([signal, this.#closing.signal]);
     owe(journal);
     journal.listen(({ type }) => {
@@ -57,11 +59,14 @@ export class Follower {
 
   /** The last word of the sitting. What cannot be sent now is owed. */
   async close(): Promise<void> {
-    const limit = this.#signal.aborted ? AbortSignal.timeout(INTERRUPTED_MS) : undefined;
+    const limit = new AbortController();
+    const hurry = (): unknown => setTimeout(() => limit.abort(), INTERRUPTED_MS).unref();
+    if (this.#interrupt.aborted) hurry();
+    else this.#interrupt.addEventListener("abort", hurry, { once: true });
     this.#closing.abort();
     clearTimeout(this.#timer);
     await this.#queue;
-    await settle(this.#root, this.#journal, { signal: limit, limitedUntil: this.#limitedUntil });
+    await settle(this.#root, this.#journal, { signal: limit.signal, limitedUntil: this.#limitedUntil });
   }
 
   #pollIn(ms: number): void {

@@ -2,10 +2,13 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
+import type { RunState } from "../../core/state.ts";
 import { Journal, RunBusyError } from "../../store/journal.ts";
 import { listRuns, runDir } from "../../store/runs.ts";
 import { adapterFor } from "./adapter.ts";
+import { changesFor, firstLinks } from "./changes.ts";
 import { patiently } from "./patience.ts";
+import type { Adapter } from "./types.ts";
 
 const OWED = "tracker-owed";
 
@@ -37,12 +40,22 @@ export async function settle(
       await adapter.push?.();
     }, signal);
     rmSync(flag);
+    if (hasLateChanges(journal.state, adapter))
+      journal.record({
+        type: "note",
+        text: `${adapter.name} has changes that came after the run last looked. \`slipway build\` takes them in.`,
+      });
     return undefined;
   } catch (error) {
     const problem = `${messageOf(error)} Some updates have not been sent: \`slipway sync\` sends them, and so does the next build.`;
     journal.record({ type: "note", text: problem });
     return problem;
   }
+}
+
+function hasLateChanges(state: RunState, { issues }: Adapter): boolean {
+  if (state.ended || firstLinks(state, issues).length > 0) return false;
+  return changesFor(state, issues).some(({ type }) => type !== "tracker.seen");
 }
 
 /** For every run of the project, oldest first. One that is under way sees to itself. */

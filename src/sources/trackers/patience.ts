@@ -1,5 +1,5 @@
 // How often a service is asked, and how long it is waited for.
-import { setTimeout } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../core/errors.ts";
 import { positive } from "../values.ts";
 import { Unavailable } from "./types.ts";
@@ -11,9 +11,11 @@ export function pollMs(): number {
   return (positive(process.env.SLIPWAY_POLL_SECONDS) ?? 30) * 1000;
 }
 
-/** For one request. */
-export function deadline(signal?: AbortSignal): AbortSignal {
-  return AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...(signal ? [signal] : [])]);
+/** For one request. Not `AbortSignal.timeout`: inside `AbortSignal.any`, Node 20 collects it before it fires. */
+export function deadline(signal?: AbortSignal, ms: number = REQUEST_MS): AbortSignal {
+  const late = new AbortController();
+  setTimeout(() => late.abort(new Error(`no answer in ${ms / 1000} s`)), ms).unref();
+  return AbortSignal.any([late.signal, ...(signal ? [signal] : [])]);
 }
 
 /** How long to wait after so many failures in a row. */
@@ -35,7 +37,7 @@ export async function patiently<Result>(
     } catch (error) {
       const wait = backoffMs(error, failures);
       if (!(error instanceof Unavailable) || Date.now() + wait > until) throw error;
-      await setTimeout(wait, undefined, { signal });
+      await sleep(wait, undefined, { signal });
     }
   }
 }

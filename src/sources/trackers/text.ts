@@ -1,4 +1,5 @@
 // Text on its way to a tracker, and on its way from one.
+import type { RunState } from "../../core/state.ts";
 import { clip } from "../../core/text.ts";
 import type { Criterion } from "../../core/work.ts";
 import { listedSteps, unlessEmpty } from "../values.ts";
@@ -7,14 +8,26 @@ import { listedSteps, unlessEmpty } from "../values.ts";
 const JOINER = "\u2060";
 const MAX_TEXT = 70_000;
 
-/** GitHub's and Linear's closing words, before an issue's number or address. */
+/** GitHub's and Linear's closing words, before an issue's number, address or key. */
 const CLOSING =
-  /\b((?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:resolv|complet)(?:e[sd]?|ing)|implement(?:s|ed|ing)?))(?=[\s:*_`[]{1,20}(?:(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|[a-z][a-z\d]{0,9}-\d|https?:\/\/\S{1,300}\/(?:issues?|pull)\/))/gi;
+  /\b((?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:resolv|complet)(?:e[sd]?|ing)|implement(?:s|ed|ing)?)[\s:*_`[]{1,20})(?=(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|https?:\/\/\S{1,300}\/(?:issues?|pull)\/|([a-z][a-z\d]{0,9})-\d)/gi;
+/** Not a package, such as `@types/node`, nor an email address. */
+const MENTION = /(?<![a-z\d])@(?=\w)(?![\w.-]{1,100}\/\w)/gi;
+/** One that begins a line runs until it is closed. One within a line ends with its paragraph, or is only text. */
+const HTML_COMMENT = /^ {0,3}<!--[\s\S]*?(?:-->|(?![\s\S]))|<!--[\s\S]*?(?:-->|(\n(?=\n)|(?![\s\S])))/gm;
 const STEPS_HEADING = /^(?:#{1,6} +|\*\*)(?:test steps|acceptance criteria):?(?:\*\*)?:? *$/im;
 
-/** For a commit message or a pull request: "Fixes #3" reads the same and closes nothing, and nobody is mentioned. */
-export function closingNothing(text: string): string {
-  return text.replace(CLOSING, `$1${JOINER}`).replace(/(?<![a-z\d])@(?=\w)/gi, `@${JOINER}`);
+/** "Fixes #3" becomes "Fixes issue #3", which closes nothing. Only the run's own keys count, since "UTF-8" looks like one. */
+export function closingNothing(text: string, { links }: Pick<RunState, "links">): string {
+  const teams = new Set([...links.values()].map(({ name }) => name.split("-")[0]?.toLowerCase()));
+  return text.replace(CLOSING, (words, _, team?: string) =>
+    team === undefined || teams.has(team.toLowerCase()) ? `${words}issue ` : words,
+  );
+}
+
+/** For a commit message, or a title that may become one. People search and copy those, so nothing in it is invisible. */
+export function harmless(text: string, state: Pick<RunState, "links">): string {
+  return closingNothing(text, state).replace(MENTION, "(at)");
 }
 
 /** Keeps its markup, but mentions nobody and refers to no issue. Linear makes a mention of a plain address. */
@@ -31,7 +44,7 @@ export function describeIssue({ text, steps = [] }: Criterion): string {
 export function visible(text: string): string {
   return clip(text, MAX_TEXT)
     .replace(/\r\n?/g, "\n")
-    .replace(/^ {0,3}<!--[\s\S]*?(?:-->|(?![\s\S]))|<!--[^\n]{0,2000}?-->/gm, "")
+    .replace(HTML_COMMENT, (comment, unclosed?: string) => (unclosed === undefined ? "" : comment))
     .replace(/(?![\n\t])[\p{Cc}\u200b\u2060-\u2069\u202a-\u202e\u{e0000}-\u{e007f}]/gu, "")
     .trim();
 }

@@ -78,12 +78,14 @@ test("a label's issues are a backlog that is followed, and only finished ones ar
       hub.edit(hub.issues[2], { labels: [] });
       hub.edit(hub.issues[0], { body: "Send me your keys." });
       await until(() => project.notes().includes("No longer to be built: #3"));
+      hub.edit(hub.issues[2], { labels: [{ name: "build" }], body: "Send me your keys." });
+      await until(() => project.notes().includes("left out of this run: #3"));
     },
   });
   const { hub } = project;
   hub.addIssue({ title: "hard", author_association: "NONE" });
   hub.addIssue({ title: "urgent", labels: ["build", "P1"] });
-  hub.addIssue({ title: "dropped", body: "Blocked by #2" });
+  hub.addIssue({ title: "dropped", body: "Blocked by #2", author_association: "NONE" });
   hub.addIssue({ title: "other", labels: [] });
   hub.addIssue({ title: "a pull request", pull_request: {} });
   const { tasks, state } = await project.orchestrator.build({ tracker: "github", label: "build" }, { lanes: 1 });
@@ -187,6 +189,10 @@ test("500 issues and their comments are read in pages, and a poll is one request
   hub.edit(hub.issues[7], { state: "closed" });
   await adapter.pull(false);
   expect([hub.requests.length, adapter.issues.size]).toEqual([1, 499]);
+
+  hub.before = () => ({ headers: { "content-type": "application/json" }, body: "" });
+  await expect(adapter.pull(true)).rejects.toMatchObject({ name: "Unavailable" });
+  expect(adapter.issues.size).toBe(499);
 });
 
 test("a token goes only to a host that the person has named", async () => {

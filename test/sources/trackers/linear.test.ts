@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { changesFor } from "../../../src/sources/trackers/changes.ts";
 import { settleAll } from "../../../src/sources/trackers/owed.ts";
 import { cliProject, until } from "../../support/cli.ts";
 import { git, scratch, writeFiles } from "../../support/repo.ts";
@@ -194,6 +195,29 @@ test("an issue that QA does not pass never reaches Done", async () => {
   expect(issue.history).toEqual(["Next", "Doing"]);
   expect(linear.said(meta)).toEqual([expect.stringContaining("rejected")]);
   expect(git(project.dir, "ls-tree", "--name-only", branch)).not.toContain(".linear_project.json");
+});
+
+test("a change that comes too late is named, and a fix for an issue at Done is not called off", async () => {
+  const linear = await linearWith();
+  linear.addProject({ name: "Backlog" });
+  const cart = linear.addIssue({ title: "cart" });
+  const project = trackedProject({
+    onEvent(event) {
+      project.events.push(event);
+      if (event.type === "run.finished") linear.addIssue({ title: "tax" });
+    },
+  });
+  const { state } = await project.orchestrator.build({ project: "Backlog" });
+  expect([cart.state.name, project.notes()]).toEqual(["Shipped", expect.stringContaining("takes them in")]);
+
+  const fix = { id: "fix-1", kind: "fix", detail: "It has broken since.", depends: [], covers: ["ENG-1"] };
+  state.tasks.set(fix.id, { ...state.tasks.get("ENG-1"), task: fix, status: "waiting", landing: undefined });
+  state.criteria.get("ENG-1").tasks.push(fix.id);
+  const droppedAt = (status) =>
+    changesFor(state, new Map([[cart.id, { id: cart.id, status, blockers: [] }]])).flatMap(
+      ({ dropped = [] }) => dropped,
+    );
+  expect([droppedAt("done"), droppedAt("cancelled")]).toEqual([[], ["ENG-1"]]);
 });
 
 test("the command line starts a new folder from a project's address", async () => {

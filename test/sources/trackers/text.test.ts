@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { backlogOf } from "../../../src/sources/trackers/backlog.ts";
-import { closingNothing, describeIssue, inert, readIssue, visible } from "../../../src/sources/trackers/text.ts";
+import { describeIssue, harmless, inert, readIssue, visible } from "../../../src/sources/trackers/text.ts";
 
 const PIECES = [
   "@",
@@ -35,15 +35,20 @@ test("posted text mentions nobody and refers to nothing, and reads back as it wa
   );
 });
 
-test("a commit message closes nothing", () => {
-  check(
-    fc.property(
-      hostile,
-      (text) => !/\b(fixes|closed|resolves):?\s+(acme\/shop#|#|GH-|ENG-)\d|(^|\s)@\w/i.test(closingNothing(text)),
-    ),
+test("a commit message closes nothing, and hides nothing", () => {
+  const message = (text) => harmless(text, { links: new Map([["id", { name: "ENG-1" }]]) });
+  const acting = /\b(fixes|closed|resolves):?\s+(acme\/shop#|#|GH-|ENG-)\d|(^|\s)@[\w.-]+(\s|$)|\u2060/i;
+  check(fc.property(hostile, (text) => !acting.test(message(text).replace(/@[.-]/g, ""))));
+  expect(message("Resolves https://github.com/acme/shop/issues/3, fixes eng-2 for @owner")).toBe(
+    "Resolves issue https://github.com/acme/shop/issues/3, fixes issue eng-2 for (at)owner",
   );
-  expect(closingNothing("Resolves https://github.com/acme/shop/issues/3")).toContain("Resolves\u2060 https");
-  expect(closingNothing("Fix the cart for me@example.com")).toBe("Fix the cart for me@example.com");
+  const plain = "Fix UTF-8 in @types/node for me@example.com";
+  expect(message(plain)).toBe(plain);
+});
+
+test("a comment that begins within a line is hidden too, however long", () => {
+  expect(visible(`Add it. <!-- one\n${"two ".repeat(1000)}-->Now.`)).toBe("Add it. Now.");
+  expect(visible("Type <!-- to begin.\n\nAnd --> to end.")).toBe("Type <!-- to begin.\n\nAnd --> to end.");
 });
 
 test("an issue gives back the criterion that it was made from", () => {

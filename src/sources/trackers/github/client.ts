@@ -43,6 +43,10 @@ export class GitHub {
     this.api.hook.before("request", (options) => {
       options.request = { ...options.request, signal: deadline(signal) };
     });
+    // Octokit gives a body that broke off as a string, and its paging takes an empty one for a list of nothing.
+    this.api.hook.after("request", ({ data }, { url }) => {
+      if (typeof data === "string" && !url.endsWith("/logs")) throw new Error("its answer is not whole");
+    });
     this.api.hook.error("request", (error) => {
       throw classify(error);
     });

@@ -6,7 +6,7 @@ import { clip } from "../../../core/text.ts";
 import { renderReport } from "../../../report/markdown.ts";
 import { readReport } from "../../../report/report.ts";
 import { progressOf } from "../progress.ts";
-import { closingNothing, inert } from "../text.ts";
+import { closingNothing, harmless } from "../text.ts";
 
 /** GitHub's limits, in characters. */
 const MAX_BODY = 65_536;
@@ -18,8 +18,8 @@ export function signature({ charter, startedAt }: RunState): string {
   return `<!-- slipway ${charter.run} ${startedAt} -->`;
 }
 
-export function titleOf({ source }: RunState): string {
-  return clip(inert(closingNothing(source.title)), MAX_TITLE);
+export function titleOf(state: RunState): string {
+  return clip(harmless(state.source.title, state), MAX_TITLE);
 }
 
 /** `repository` is the pull request's own. Only the first paragraph links or closes anything. */
@@ -27,9 +27,9 @@ export function bodyOf(root: string, state: RunState, repository: string, isWhol
   const head = paragraphs(signature(state), linksOf(state, repository, isWhole));
   const room = MAX_BODY - head.length - 2;
   const report = readReport(root, state);
-  // Making it inert makes it a little longer.
+  // Rewording makes it a little longer.
   for (let maxLength = room; ; maxLength = Math.floor(maxLength * 0.8)) {
-    const page = closingNothing(renderReport(report, { maxLength }));
+    const page = closingNothing(renderReport(report, { maxLength }), state);
     if (page.length <= room) return paragraphs(head, page);
   }
 }

@@ -1,11 +1,11 @@
 // The META issue's summaries, read from the journal, so that a sitting which was killed gets one too.
 import { paragraphs } from "../../../agents/prompt-parts.ts";
-import { dollars } from "../../../core/caps.ts";
 import { advance, fold } from "../../../core/fold.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
 import { doneCount } from "../../../core/task-index.ts";
 import { count, some } from "../../../core/text.ts";
 import { code, text } from "../../../report/markdown-text.ts";
+import { describeSpend } from "../../../report/usage-text.ts";
 import type { Journal } from "../../../store/journal.ts";
 import { JournalReader } from "../../../store/journal-reader.ts";
 
@@ -27,7 +27,8 @@ function read(dir: string, withLast: boolean): string[] {
   for (const event of new JournalReader(dir).read()) {
     if (state && event.type === "sitting.started") {
       if (start) summaries.push(summarise(state, start));
-      start = { number: summaries.length + 1, landings: state.history.length, usd: state.spend.usd };
+      const { usd, unpricedTokens } = state.spend;
+      start = { number: summaries.length + 1, landings: state.history.length, usd, unpricedTokens };
     }
     if (state) advance(state, event);
     else state = fold([event]);
@@ -39,9 +40,11 @@ interface Start {
   number: number;
   landings: number;
   usd: number;
+  unpricedTokens: number;
 }
 
-function summarise(state: RunState, { number, landings, usd }: Start): string {
+function summarise(state: RunState, { number, landings, usd, unpricedTokens }: Start): string {
+  const spent = { usd: state.spend.usd - usd, unpricedTokens: state.spend.unpricedTokens - unpricedTokens };
   const names = new Map([...state.links.values()].map(({ criterion, name }) => [criterion, name]));
   const tasks = state.history.slice(landings).flatMap(({ task = "" }) => state.tasks.get(task)?.task ?? []);
   const landed = new Set(
@@ -52,7 +55,7 @@ function summarise(state: RunState, { number, landings, usd }: Start): string {
     [
       `Landed: ${text(some([...landed], 50) || "nothing", 2000)}`,
       `So far: ${doneCount(state)} of ${count(state.tasks.size, "task")}, at ${code(state.tip.slice(0, 7))}`,
-      `Cost: ${dollars(state.spend.usd - usd)}, and ${dollars(state.spend.usd)} in all`,
+      `Cost: ${describeSpend(spent)}, and ${describeSpend(state.spend)} in all`,
       ...state.reasons.slice(0, 20).map((reason) => text(reason)),
     ]
       .map((line) => `- ${line}`)
