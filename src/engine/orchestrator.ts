@@ -3,8 +3,8 @@ import type { Instruction } from "../core/instructions.ts";
 import { type ErrandsInput, openErrands } from "../goals/open.ts";
 import * as goals from "../goals/operations.ts";
 import type { RoadmapInput } from "../goals/roadmap.ts";
-import { concludeQa, type QaOutcome } from "../qa/conclude.ts";
-import { openQaRun, type QaInput } from "../qa/open.ts";
+import type { QaOutcome } from "../qa/conclude.ts";
+import type { QaInput } from "../qa/open.ts";
 import { criterionIn, type FeatureReport, featureReporter } from "../report/feature.ts";
 import { loadReport, type Report } from "../report/report.ts";
 import { Journal } from "../store/journal.ts";
@@ -12,7 +12,7 @@ import { pickRun, projectRoot, runDir } from "../store/runs.ts";
 import { type BriefInput, openBrief, readNotes } from "../team/brief.ts";
 import { type Advice, type Consultation, consult } from "../team/consult.ts";
 import { openRepo, type Repo } from "../workspace/git/repo.ts";
-import { type CloseOptions, type Closing, closeRun } from "./close.ts";
+import type { CloseOptions, Closing } from "./close.ts";
 import { type Desk, deskAt, type OrchestratorOptions, type SittingOptions } from "./desk.ts";
 import { type Discarded, discardRun } from "./discard.ts";
 import { openRun } from "./open-run.ts";
@@ -47,6 +47,7 @@ export class Orchestrator {
 
   /** Verifies the project at HEAD. Marks and new stories wait on the run's branch for `close`. */
   async qa(input: QaInput = {}, options: SittingOptions = {}): Promise<QaOutcome> {
+    const [{ openQaRun }, { concludeQa }] = await Promise.all([import("../qa/open.ts"), import("../qa/conclude.ts")]);
     const { repo, config, sit } = await this.#desk();
     const { state } = await sit(await openQaRun(repo, config, input), options);
     return concludeQa(repo, state);
@@ -130,7 +131,7 @@ export class Orchestrator {
   }
 
   async close(options: CloseOptions & RunChoice = {}): Promise<Closing> {
-    const { repo, config } = await this.#desk();
+    const [{ repo, config }, { closeRun }] = await Promise.all([this.#desk(), import("./close.ts")]);
     return this.#with(options, (journal) => closeRun(repo, config, journal, options));
   }
 

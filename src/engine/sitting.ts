@@ -6,13 +6,14 @@ import { dollars } from "../core/caps.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
+import type { Step } from "../core/steps.ts";
 import { temporalSecrets } from "../fleet/connection.ts";
 import type { Fleet } from "../fleet/coordinator.ts";
 import { writeStepFile } from "../report/step-file.ts";
 import { writeReports } from "../report/write.ts";
 import { followTracker } from "../sources/trackers/follow.ts";
-import type { RunContext } from "../steps/context.ts";
-import { perform } from "../steps/perform.ts";
+import type { RunContext, StepContext } from "../steps/context.ts";
+import { errand } from "../steps/errand.ts";
 import { planEdits } from "../steps/plan-file.ts";
 import { personsCommit } from "../steps/run-branch.ts";
 import { settle } from "../steps/settle.ts";
@@ -59,6 +60,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(sitting.signal ? [sitting.signal] : [])]);
 
+  const perform = await performerFor(errandsOnly);
   const choices = mergeChoices(state.choices, sitting.choices);
   const config = withChoices(sitting.config, choices);
   record(...muster(repo.root, state, config, choices));
@@ -138,6 +140,12 @@ export async function sit(sitting: Sitting): Promise<void> {
     clearInterval(poll);
     await Promise.all([workspace.close(), tracker?.close(), fleet?.close()]);
   }
+}
+
+/** The other steps bring in every check and its parsers, which a run of errands would only wait for. */
+async function performerFor(errandsOnly = false): Promise<(step: Step, context: StepContext) => Promise<Happening[]>> {
+  if (errandsOnly) return (step, context) => errand(step as Extract<Step, { kind: "errand" }>, context);
+  return (await import("../steps/perform.ts")).perform;
 }
 
 /** macOS counts its file cache as used, so only Linux is believed. */
