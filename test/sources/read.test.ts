@@ -49,6 +49,7 @@ test.each([
   ["over 20 MB", Buffer.alloc(20 * 1024 * 1024 + 1, "a"), /20 MB/, undefined],
   ["too many checkboxes", lines(20_001, (n) => `- [ ] Item ${n}`), /20,000 items/, undefined],
   ["too many entries", `[${"{},".repeat(20_001)}]`, /20,000 items/, 1],
+  ["too much Markdown", `${"- ".repeat(90)}a\n`.repeat(5600), /2,000,000 pieces/, 5541],
   ["deep JSON", "[".repeat(100_000), /100 levels/, 1],
   ["deep XML", `<project_specification>${"<a>".repeat(100_000)}</a>`, /100 levels/, 1],
   ["deep frontmatter", `---\na: ${"[".repeat(100_000)}\n---\n### [ ] a`, /100 levels/, 2],

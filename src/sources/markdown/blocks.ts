@@ -1,6 +1,8 @@
 import MarkdownIt, { type StateBlock } from "markdown-it";
 import { MAX_DEPTH, MAX_PARTS, tooDeep, tooMany } from "../limits.ts";
 
+type Token = StateBlock["tokens"][number];
+
 /** Lines count from 0, and `end` is the line after the block. */
 export interface Block {
   type: "heading" | "paragraph" | "item" | "rule" | "fence" | "other";
@@ -26,12 +28,15 @@ const TYPES: Record<string, Block["type"]> = {
 
 // Each level of a list is two levels to the parser: the list and its item.
 const parser = new MarkdownIt({ maxNesting: 2 * MAX_DEPTH + 10 }).disable(["table", "reference"]);
-parser.block.ruler.before("code", "limits", enforceLimits);
+parser.block.ruler.before("code", "limits", beforeEachBlock);
 parser.block.ruler.before("fence", "comment", skipComment, { alt: ["paragraph"] });
 
-function enforceLimits(state: StateBlock, line: number): boolean {
+/** Tokens are large, so they are turned into blocks and dropped as the parser goes. */
+function beforeEachBlock(state: StateBlock, line: number): boolean {
+  const outline = state.env.outline as Outline;
+  outline.drain(state.tokens);
   if (state.level > 2 * MAX_DEPTH) throw tooDeep(line + 1);
-  if (state.tokens.length > MAX_PARTS) throw tooMany("pieces of Markdown", MAX_PARTS, line + 1);
+  if (outline.taken > MAX_PARTS) throw tooMany("pieces of Markdown", MAX_PARTS, line + 1);
   return false;
 }
 
@@ -50,24 +55,49 @@ function skipComment(state: StateBlock, start: number, end: number, silent: bool
 
 /** The blocks in order. What a quotation holds is left out: it is never a task. */
 export function parseBlocks(lines: string[]): Block[] {
-  const tokens: StateBlock["tokens"] = [];
+  const tokens: Token[] = [];
+  const outline = new Outline();
   // Text copied from a web page has no-break spaces where Markdown needs plain ones.
-  parser.block.parse(lines.join("\n").replaceAll("\u00A0", " "), parser, {}, tokens);
-  const blocks: Block[] = [];
-  let [depth, quotes] = [0, 0];
-  for (const [index, token] of tokens.entries()) {
-    const type = TYPES[token.type];
-    if (type && token.map && quotes === 0) {
-      const inline = tokens[index + (type === "item" ? 2 : 1)];
-      const words = inline?.type === "inline" ? inline.content : "";
-      const [start, end] = token.map;
-      const level = type === "heading" ? Number(token.tag.slice(1)) : 0;
-      blocks.push({ type, start, end, depth, level, text: type === "fence" ? token.markup : words });
-    }
-    if (token.tag === "li") depth += token.nesting;
-    if (token.tag === "blockquote") quotes += token.nesting;
+  parser.block.parse(lines.join("\n").replaceAll("\u00A0", " "), parser, { outline }, tokens);
+  outline.drain(tokens);
+  return outline.blocks;
+}
+
+class Outline {
+  readonly blocks: Block[] = [];
+  taken = 0;
+  /** The items and the quotation that are open. The parser sets a token's end only as it closes. */
+  readonly #open: Array<{ token: Token; block: Block }> = [];
+  /** The count at the last item's own token. Its words, if it has any, come two later. */
+  #itemAt = Number.NaN;
+
+  drain(tokens: Token[]): void {
+    for (const token of tokens) this.#take(token);
+    tokens.length = 0;
   }
-  return blocks;
+
+  #take(token: Token): void {
+    this.taken++;
+    const inner = this.#open.at(-1);
+    if (inner?.token.map && token.level === inner.token.level) {
+      inner.block.end = inner.token.map[1];
+      this.#open.pop();
+      return;
+    }
+    if (inner?.token.tag === "blockquote") return;
+    if (token.type === "inline") {
+      for (const block of this.blocks.slice(this.taken === this.#itemAt + 2 ? -2 : -1)) block.text = token.content;
+      return;
+    }
+    const type = TYPES[token.type];
+    if (!type || !token.map) return;
+    const [start, end] = token.map;
+    const level = type === "heading" ? Number(token.tag.slice(1)) : 0;
+    const block = { type, start, end, depth: this.#open.length, level, text: type === "fence" ? token.markup : "" };
+    this.blocks.push(block);
+    if (type === "item") this.#itemAt = this.taken;
+    if (type === "item" || token.tag === "blockquote") this.#open.push({ token, block });
+  }
 }
 
 /** The lines as one text, without blank lines or rules at either end. */
