@@ -28,7 +28,7 @@ export function readClaudeSettings(path: string, warn: Warn): Layer | undefined 
   const deny: string[] = [];
   const denyRead: string[] = [];
   for (const [index, rule] of (permissions?.deny ?? []).entries()) {
-    const [, tool, pattern = ""] = /^(Bash|Read|Edit|Write)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+    const [, tool, pattern = ""] = /^(Bash|Read|Edit|Write|WebFetch|WebSearch)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
     const prefix = pattern.replace(/:?\*$/, "").trim();
     const path = readRulePath(pattern);
     if (tool === "Bash" && prefix && !prefix.includes("*")) deny.push(prefix);

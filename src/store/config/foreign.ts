@@ -27,6 +27,7 @@ const AI_TEAM: Names = {
   maxTurnsPerAgent: "max_turns",
   $schema: null,
   version: null,
+  mode: null,
   git: null,
   permissions: null,
 };

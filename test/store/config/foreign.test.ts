@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { strayModels } from "../../../src/store/config/role-names.ts";
 import { configOf, PROJECT } from "./setup.ts";
 
 const json = (value) => JSON.stringify(value, null, 2);
@@ -31,6 +32,7 @@ test(".ai-team/config.json is read in Slipway's names, below Slipway's own file"
     budgetUsd: 9,
     maxBudgetUsdPerAgent: 3,
     maxTurnsPerAgent: 40,
+    mode: "standard",
     git: { branch: true },
   };
   expect(configOf({ ".ai-team/config.json": json(theirs), [PROJECT]: 'models.qa = "d"' })).toEqual({
@@ -68,6 +70,7 @@ test("Claude Code's deny rules and environment carry over, and nothing that wide
   expect(config.sandbox).toMatchObject({ enabled: true, denyRead: ["secrets", "/srv/key"] });
   expect(config.env).toEqual({ NODE_ENV: "test" });
   expect(config.warnings).toEqual([
+    expect.stringMatching(/settings\.json:11: "WebFetch" is not enforced/),
     expect.stringMatching(/settings\.json:12: "Edit\(a\)" is not enforced/),
     expect.stringMatching(/settings\.json:17: "env.ANTHROPIC_BASE_URL" is ignored/),
   ]);
@@ -88,5 +91,12 @@ test("a misspelt key in Claude Code's settings is named, since its rules would b
   expect(configOf({ ".claude/settings.json": json(settings) }).warnings).toEqual([
     expect.stringMatching(/:2: unknown setting "permisions"\. Did you mean "permissions"/),
     expect.stringMatching(/:4: unknown setting "denny"\. Did you mean "deny"/),
+  ]);
+});
+
+test("a model for a role that does not exist is named, with the nearest role", () => {
+  const { models } = configOf({ ".ai-team/config.json": json({ models: { pm: "a", reviwer: "b" } }) });
+  expect(strayModels(models, { product: {}, reviewer: {} })).toEqual([
+    expect.stringContaining('"models.reviwer". Did you mean "models.reviewer"?'),
   ]);
 });
