@@ -1,12 +1,13 @@
 // What `build`, `resume` and `revise` share: the terminal around one sitting.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { HAND_OVER } from "../engine/executor.ts";
 import { Orchestrator, type SittingOptions } from "../engine/orchestrator.ts";
 import { type Outcome, summaryOf } from "../engine/outcome.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import { projectRoot } from "../store/runs.ts";
+import { isWithin } from "../workspace/sandbox/paths.ts";
 import { providerUntilSpending, resumeInBackground } from "./detach.ts";
 import { EXIT } from "./exit.ts";
 import { keepHeapSmall } from "./heap.ts";
@@ -72,6 +73,9 @@ export async function sit(
     return EXIT.ok;
   }
   printRun(state, flags.json ? process.stderr : process.stdout);
+  const root = projectRoot(flags.projectDir ?? ".");
+  if (!state.ended && !isWithin(process.cwd(), root))
+    report(`The project is in ${relative(".", root)}. Run commands there, or add -C.`);
   if (flags.json) printJson({ ...summaryOf(state), ...more });
   if (state.status === "running") return EXIT.interrupted;
   if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;

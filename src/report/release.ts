@@ -1,5 +1,6 @@
 // The release summary: what a person reads before they decide.
 import { dollars } from "../core/caps.ts";
+import { draftOf } from "../core/draft.ts";
 import { CHECK_KINDS } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf } from "../core/gate.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "../core/review.ts";
@@ -23,6 +24,12 @@ export function labelCounts(state: RunState): Record<Label, number> {
 
 export function releaseRows(state: RunState): ReleaseRow[] {
   if (state.charter.errandsOnly) return [...goalRows(state), ["Cost", describeCost(state)]];
+  const [waiting] = state.intakes;
+  if (waiting?.shown && state.tasks.size === 0) {
+    const { tasks, criteria } = draftOf(state, waiting);
+    const plan = `${count(tasks.length, "task")} for ${count(criteria.length, "criterion", "criteria")}; not begun`;
+    return [...goalRows(state), ["Plan", plan], ["Cost", describeCost(state)]];
+  }
   const labels = labelCounts(state);
   const total = LABELS.reduce((sum, label) => sum + labels[label], 0);
   const tally = LABELS.flatMap((label) =>

@@ -61,6 +61,7 @@ test.skipIf(!hasBrowser)(
     const built = await json("build", "--spec", join(specs, "app_spec.txt"), "-C", dir, "--yes");
     expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
     expect(built.stderr).toContain("2 criteria: 2 proved");
+    expect(built.stderr).toMatch(/The project is in \S*my_app\. Run commands there/);
     const log = events();
     const fanOut = log.findIndex(({ step }) => step?.kind === "develop" && step.task !== "foundation");
     const reviewers = log.slice(0, fanOut).filter(({ type }) => type === "review.finished");
