@@ -1,14 +1,17 @@
 // A person's word from the page. It goes through the command line's own operations.
 import { setTimeout } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
 import { z } from "zod";
 import { UsageError } from "../core/errors.ts";
 import type { Instruction } from "../core/instructions.ts";
-import { some } from "../core/text.ts";
+import { clip } from "../core/text.ts";
 import type { Orchestrator } from "../engine/orchestrator.ts";
 import { short } from "../report/describe.ts";
 import { isLive } from "../store/runs.ts";
 import type { FollowedRun } from "./followed-run.ts";
 import { resumeDetached, resumeFlagsFor } from "./resume.ts";
+
+const LONGEST_REASONS = 300;
 
 const task = z.string();
 const action = z.discriminatedUnion("kind", [
@@ -35,7 +38,8 @@ export interface SteeringOptions {
 
 export class Steering {
   readonly #options: SteeringOptions;
-  readonly #busy = new Set<string>();
+  /** One action at a time for each run. The page shows a pause before the action that caused it has returned. */
+  readonly #queues = new Map<string, LimitFunction>();
   readonly #refusals = new Map<string, string>();
 
   constructor(options: SteeringOptions) {
@@ -51,16 +55,14 @@ export class Steering {
   async perform(run: FollowedRun, given: unknown): Promise<string> {
     const parsed = action.safeParse(given);
     if (!parsed.success) throw new UsageError(`That is not an action.\n${z.prettifyError(parsed.error)}`);
-    if (this.#busy.has(run.dir)) throw new UsageError("The last action on this run has not finished yet.");
-    this.#busy.add(run.dir);
-    try {
+    const inTurn = this.#queues.get(run.dir) ?? pLimit(1);
+    this.#queues.set(run.dir, inTurn);
+    return inTurn(async () => {
       // A process keeps the lock for a moment after its last event, and reads no more instructions then.
       while ((await run.read()).state.status !== "running" && (await isLive(run.root, run.name))) await setTimeout(100);
       this.#refusals.delete(run.dir);
-      return await this.#perform(run, parsed.data, await this.#options.orchestratorFor(run.root));
-    } finally {
-      this.#busy.delete(run.dir);
-    }
+      return this.#perform(run, parsed.data, await this.#options.orchestratorFor(run.root));
+    });
   }
 
   async #perform(run: FollowedRun, action: Action, orchestrator: Orchestrator): Promise<string> {
@@ -78,7 +80,7 @@ export class Steering {
           ...choice,
           partial: action.partial,
         });
-        const missing = reasons.length > 0 && `Left out or open: ${some(reasons, 3)}`;
+        const missing = reasons.length > 0 && clip(reasons.join(" "), LONGEST_REASONS);
         if (closed) return [`Closed: ${into} is at ${short(commit ?? "")}.`, missing, untold].filter(Boolean).join(" ");
         throw new UsageError(["It is not closed, and nothing has moved.", ...reasons].join("\n"), `Next: ${next}`);
       }

@@ -130,7 +130,7 @@ inChromium(
     await until(() => sessions("developer").some(({ prompt }) => prompt.includes("Blue")));
     await press("Pause");
     await stateIs(page, "paused");
-    expect(await isLive(dir, "plan")).toBe(false);
+    await until(async () => !(await isLive(dir, "plan")));
 
     await press("Raise cap");
     await page.getByLabel("Cap in dollars").fill("40");

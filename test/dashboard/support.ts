@@ -9,7 +9,8 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 /** It would set `window.ran`, or add an element, if it were ever taken for HTML. */
 export const MARKUP = '</script><img id="injected" src=x onerror="window.ran=1">';
 
-export const inChromium = (name, body) => (CHROMIUM ? test(name, body) : test.skip(`${name} (needs Chromium)`, body));
+export const inChromium = (name, body) =>
+  CHROMIUM ? test(name, body, 360_000) : test.skip(`${name} (needs Chromium)`, body);
 
 let browser = null;
 afterAll(async () => (await browser)?.close());

@@ -41,7 +41,7 @@ export function Run(): JSX.Element {
             <span role="status" aria-label="State">
               <Pill tone={tone}>{word}</Pill>
             </span>
-            <code>{head.branch}</code>
+            {head.branch && <code>{head.branch}</code>}
             {head.quote?.model && <span>{head.quote.model}</span>}
             {head.quote && <span>paid by {head.quote.payer}</span>}
           </p>

@@ -22,7 +22,8 @@ export interface RunCard extends Pick<RunState, "status" | "ended" | "updatedAt"
 }
 
 export interface RunHead extends RunCard {
-  branch: string;
+  /** A run of errands has none. */
+  branch?: string;
   target?: string;
   reasons: string[];
   quote?: Quote;
@@ -66,7 +67,7 @@ export function headOf(state: RunState, clock: number): RunHead {
   const { charter, reasons, quote, throttle, intakes, limits, status, next, history, errands } = state;
   return {
     ...cardOf(state),
-    branch: branchOf(charter.run),
+    branch: charter.errandsOnly ? undefined : branchOf(charter.run),
     target: charter.target,
     reasons,
     quote,

@@ -22,7 +22,7 @@ export function Cost({ head, overview: { spending, byRole } }: { head: Head; ove
   const top = Math.max(costUsd, showsCap ? budgetUsd : 0);
   const end = Math.max(head.clock, spending.at(-1)?.[0] ?? 0, 1);
   const y = (usd: number): number => 100 - (98 * usd) / top;
-  const line = `M0 100${spending.map(([at, usd]) => `L${(100 * at) / end} ${y(usd)}`).join("")}H100`;
+  const line = `M0 100${spending.map(([at, usd]) => `H${(100 * at) / end}V${y(usd)}`).join("")}H100`;
   return (
     <Card title="Cost">
       <div class="cost">

@@ -107,7 +107,7 @@ function Discard({ head }: { head: Head }): JSX.Element {
       action={() => ({ kind: "discard" })}
     >
       <p>
-        This removes <code>{head.branch}</code>, and the run cannot be resumed.
+        This removes <code>{head.branch ?? head.run}</code>, and the run cannot be resumed.
       </p>
       <p class="muted">Its commits stay under a ref of Slipway's, and your checkout is not touched.</p>
     </Prompt>
