@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { FollowedRun } from "../../src/dashboard/followed-run.ts";
+import { overviewOf } from "../../src/dashboard/views/overview.ts";
 import { answer, bash, write } from "../../src/testing/index.ts";
 import { until } from "../support/cli.ts";
 import { git } from "../support/repo.ts";
@@ -32,6 +34,8 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
 
     const [victim] = holders("develop:a");
     expect((await fleet.slipway("status")).stdout).toMatch(new RegExp(`a +developer .*on ${victim}`));
+    const { busy } = overviewOf(await new FollowedRun(dir, "plan").read());
+    expect(busy).toContainEqual(expect.objectContaining({ task: "a", worker: victim }));
     workers[victim].child.kill("SIGKILL");
 
     const built = await building;
@@ -120,5 +124,30 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
     const resumed = await resuming;
     expect(resumed, resumed.stderr).toMatchObject({ exitCode: 0, status: "approved" });
     expect(git(fleet.dir, "show", "slipway/plan:capped.txt", "slipway/plan:kept.txt")).toBe("capped\nkept");
+  });
+
+  test("with no worker a run waits and can be stopped, and with no Temporal it pauses and can go on alone", async () => {
+    const fleet = await fleetProject({ tasks: { a: [] } });
+    const { slipway, json, ofType, temporal } = fleet;
+    const isWaiting = async () => {
+      const id = ofType("job.sent").at(-1)?.id;
+      return id && (await temporal.cli("workflow", "list")).stdout.match(new RegExp(`Running +${id}`));
+    };
+    const detached = await json(...fleet.build, "--detach");
+    onTestFinished(() => slipway("stop"));
+    expect(detached, detached.stderr).toMatchObject({ exitCode: 0, pid: expect.any(Number) });
+    await until(isWaiting);
+    expect((await slipway("status")).stdout).toContain("no worker yet");
+    await slipway("stop");
+    await until(async () => ofType("run.paused").length > 0 && !(await isWaiting()));
+
+    const resuming = json("resume", "--yes");
+    await until(isWaiting);
+    await temporal.stop();
+    const paused = await resuming;
+    expect(paused, paused.stderr).toMatchObject({ exitCode: 3, reasons: [expect.stringContaining("Temporal")] });
+
+    const alone = await json("resume", "--yes", "--no-temporal");
+    expect(alone, alone.stderr).toMatchObject({ exitCode: 0, status: "approved" });
   });
 });
