@@ -12,7 +12,7 @@ import { isLive, lastRunOf, prepareRunsDir, runDir, runsDir } from "../store/run
 import type { Repo } from "../workspace/git/repo.ts";
 import { fileArrival, requestArrival } from "./arrival.ts";
 import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
-import { ONLY_PROSE } from "./file-work.ts";
+import { isSpec, ONLY_PROSE } from "./file-work.ts";
 import { addSpec, sourceChanges } from "./growth.ts";
 import { readableRuns } from "./past-runs.ts";
 import type { Person } from "./person.ts";
@@ -55,6 +55,9 @@ export async function openRun(repo: Repo, input: BuildInput, person?: Person): P
     if (tracked) return await openTracked(repo, tracked, input);
     const run = input.new ? undefined : findOpen(root, named);
     if (run && !(await forgetIfHollow(repo, run))) return await reopen(repo, run, named, input);
+    const growing = input.forceSpec && !input.new ? findGrowing(root, named) : undefined;
+    if (growing && !(await forgetIfHollow(repo, growing)))
+      return await reopen(repo, growing, { further: named.file }, input);
     return await begin(repo, named, input);
   } finally {
     lock.release();
@@ -91,6 +94,13 @@ function findOpen(root: string, { file, further, request }: Named): RunState | u
   if (!known) return readableRuns(root).find((run) => isOpenBuild(run) && (!further || buildsFile(run)));
   const last = lastRunOf(root, known.key, slug(known.title, "run"));
   return last?.ended ? undefined : last;
+}
+
+/** A built spec's changes join the run that is adding to the feature list, as two such runs could not both close. */
+function findGrowing(root: string, { file, further }: Named): RunState | undefined {
+  if (!file || further || !isSpec(file.backlog)) return undefined;
+  if (!closedRuns(root).some(({ source }) => source.key === file.key)) return undefined;
+  return readableRuns(root).find((run) => isOpenBuild(run) && run.source.backlog?.generated);
 }
 
 /** A run that found nothing to do holds nothing, and must not tie the next one to an old HEAD and an old file. */

@@ -103,3 +103,19 @@ test("a further backlog joins the project's feature list, without what that has"
   const { state } = await orchestrator.build({ newSpec: "more.md" }, { yes: false });
   expect([state.source.backlog.path, planned(calls)]).toEqual(["feature_list.json", [1]]);
 });
+
+test("a built spec's changes join the open run that adds other features, so that one close takes both", async () => {
+  const { dir, orchestrator } = mockProject({
+    files: { "spec.txt": xmlSpec(["add"]), "more.txt": xmlSpec(["negate"]) },
+    roles: { planner: oneTaskPlanner() },
+  });
+  await orchestrator.build({ spec: "spec.txt" });
+  await orchestrator.close();
+  const { run } = await orchestrator.build({ newSpec: "more.txt" }, { yes: false });
+  writeFiles(dir, { "spec.txt": xmlSpec(["add", "divide"]) });
+
+  const forced = await orchestrator.build({ spec: "spec.txt", forceSpec: true });
+  expect(forced, forced.reasons.join()).toMatchObject({ run, status: "approved" });
+  await orchestrator.close();
+  expect(titlesOf(featuresIn(dir))).toEqual(["add", "negate", "divide"]);
+});
