@@ -16,8 +16,8 @@ export const KIND_GUIDANCE: Record<ProjectKind, string> = {
     "code, and nothing waits for an answer when there is no terminal.",
   library:
     "This is a library, so there is no app to start: verify it by calling its public API as a consumer would. Keep " +
-    "that API small, typed, documented and compatible with present callers. Importing it has no side effects, and a " +
-    "new dependency needs a good reason.",
+    "that API small, typed and documented as the rest is, and break no caller unless asked to. Importing it has no " +
+    "side effects, and a new dependency needs a good reason.",
 };
 
 // In characters. Guidance is sent with every request of every role.

@@ -17,7 +17,8 @@ export const accept: Performer<"accept"> = async (step, context) => {
     commit: work,
     map: false,
     prompt: paragraphs(
-      "This change has not landed. Judge only its declared exceptions now; the rest is reviewed later.",
+      "This change has not landed. Judge only its declared exceptions now; the rest is reviewed later. " +
+        "A high or critical finding refuses them all.",
       section(`Task ${task.id}`, task.detail, 8000),
       section("Criteria", task.covers.flatMap((id) => state.criteria.get(id)?.criterion ?? []).map(describeCriterion)),
       section("Findings that it mends", mends.flatMap((id) => state.findings.get(id) ?? []).map(describeFinding)),

@@ -18,8 +18,11 @@ export function describeWork({ request, context, spec, answers, design }: Intake
     section("Requirements", spec?.requirements),
     section("Edge cases", spec?.edgeCases),
     section("Risks", spec?.risks),
+    spec?.kind &&
+      ["refactor", "test", "docs"].includes(spec.kind) &&
+      `The spec is marked "${spec.kind}": behaviour must stay the same, so no test has to fail first.`,
     section(
-      "The person's answers",
+      "Open questions, with the person's answers or the defaults that were taken",
       answers.map(({ question, answer }) => `${question} ${answer}`),
     ),
     section("The architect's design", design),
