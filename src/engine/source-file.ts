@@ -37,9 +37,14 @@ export function usualFile(root: string): string | undefined {
   return USUAL_FILES.map((name) => join(root, name)).find(isFile);
 }
 
-/** `spec` is looked for from the current folder, then in the project and its prompts/, then among the templates. */
+/** It is looked for from the current folder, then in the project and its prompts/. */
+export function fileNamed(root: string, name: string): string | undefined {
+  return [resolve(name), resolve(root, name), resolve(root, "prompts", name)].find(isFile);
+}
+
+/** `spec` names a file, or else a template. */
 export async function readSourceFile(root: string, spec: string): Promise<SourceFile> {
-  const found = [resolve(spec), resolve(root, spec), resolve(root, "prompts", spec)].find(isFile);
+  const found = fileNamed(root, spec);
   const path = found ? realpathSync(found) : templatePath(spec);
   if (!path)
     throw new UsageError(`There is no file or template named ${spec}.`, `The templates are ${TEMPLATES.join(", ")}.`);

@@ -1,6 +1,11 @@
+import { relative } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { fileNamed, usualFile } from "../../engine/source-file.ts";
 import { firstError } from "../../sources/inspect.ts";
 import { readSource } from "../../sources/read.ts";
+import { templatePath } from "../../sources/templates.ts";
 import type { Backlog } from "../../sources/types.ts";
+import { projectRoot } from "../../store/runs.ts";
 import { printJson, say } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 
@@ -10,8 +15,10 @@ interface ValidateFlags extends CommonFlags {
 }
 
 /** Says whether a file can be built from. It needs no repository, and calls a model only with `--deep`. */
-export async function validate(file: string, options: ValidateFlags): Promise<number> {
-  const backlog = await readSource(file);
+export async function validate(name: string | undefined, options: ValidateFlags): Promise<number> {
+  const root = projectRoot(options.projectDir ?? ".");
+  const file = name ?? usualName(root);
+  const backlog = await readSource(fileNamed(root, file) ?? templatePath(file) ?? file);
   const { format, items, done } = backlog;
   const usable = !firstError(backlog);
   const deep =
@@ -25,6 +32,12 @@ export async function validate(file: string, options: ValidateFlags): Promise<nu
     say(usable ? "It can be built from." : "It cannot be built from.");
   }
   return usable ? 0 : 2;
+}
+
+function usualName(root: string): string {
+  const path = usualFile(root);
+  if (path) return relative(".", path);
+  throw new UsageError(`There is no spec or backlog under a usual name in ${root}.`, "Name it: slipway validate FILE");
 }
 
 function contents({ entry, items, done, sections }: Backlog): string {

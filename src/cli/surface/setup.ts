@@ -21,7 +21,7 @@ export function addSetup(program: Command): void {
     program
       .command("validate")
       .description("say whether a spec or backlog can be built from")
-      .argument("<file>")
+      .argument("[file]", "a file or template (default: the one that a bare `build` would take)")
       .option("--deep", "ask the spec-reviewer too; it calls a model")
       .option("--env-file <file>", "with --deep, read model keys from this file"),
   ).action(lazily(async () => (await import("../commands/validate.ts")).validate));

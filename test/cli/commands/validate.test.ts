@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { CLI } from "../../support/cli.ts";
 import { scratch, writeFiles } from "../../support/repo.ts";
 
 function validate(text, options) {
@@ -26,4 +27,18 @@ test("an error is printed with its line, and exits with 2", () => {
   const { status, stdout, stderr } = validate("\n### [ ] a [depends: a]\n", {});
   expect(status).toBe(2);
   expect(stdout + stderr).toContain("plan.md:2: error: Dependency cycle: a → a");
+});
+
+test("it finds its file as build does: by a usual name, in the project, or among the templates", () => {
+  const [cwd, project] = [scratch(), scratch()];
+  writeFiles(project, {
+    "prompts/app_spec.txt": "<project_specification>Notes</project_specification>",
+    "a.md": "- [ ] One",
+  });
+  const check = (...args) =>
+    JSON.parse(spawnSync(process.execPath, [CLI, "validate", "--json", ...args], { cwd, encoding: "utf8" }).stdout);
+  expect(check("-C", project).format).toBe("app_spec");
+  expect(check("a.md", "-C", project).format).toBe("todo");
+  expect(check("ecommerce").items).toBeGreaterThan(0);
+  expect(check()).toMatchObject({ status: "failed", hint: expect.stringContaining("validate FILE") });
 });
