@@ -61,7 +61,8 @@ export function releaseRows(state: RunState): ReleaseRow[] {
 
 export function describeCost({ spend, limits, quote }: RunState): string {
   const notional = quote?.notional ? " (notional)" : "";
-  return `${describeSpend(spend)}${notional} of ${dollars(limits.budgetUsd)}; ${thousands(spend.tokens)} tokens`;
+  const cap = `${spend.unpricedTokens > 0 ? ", with a cap" : ""} of ${dollars(limits.budgetUsd)}`;
+  return `${describeSpend(spend)}${notional}${cap}; ${thousands(spend.tokens)} tokens`;
 }
 
 function describeTasks({ byStatus, tasks, history }: RunState): string {
