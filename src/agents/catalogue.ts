@@ -1,11 +1,11 @@
 // The agents that Slipway can run, and how a provider is made from its settings.
-import { UsageError } from "../core/errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import type { AgentKind, ProviderSettings } from "../store/config/types.ts";
 import { anyAgent, gemini, opencode } from "./acp/agents.ts";
 import { type ClaudeCodeOptions, ClaudeCodeProvider } from "./claude/provider.ts";
 import { codex } from "./codex/driver.ts";
-import type { Env } from "./endpoints/env-files.ts";
-import type { Provider } from "./provider.ts";
+import { type Env, loadKey, whereKeysGo } from "./endpoints/env-files.ts";
+import { type Provider, ProviderError } from "./provider.ts";
 import type { Driver } from "./relay/driver.ts";
 import { RelayedProvider } from "./relay/provider.ts";
 
@@ -24,20 +24,29 @@ const CLAUDE_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN$|USE_))/;
 /** Claude Code with nothing of the user's Anthropic account, which must not reach another address. */
 function claudeAt({ baseUrl, keyEnv, model }: ProviderSettings, options: ClaudeCodeOptions): Provider {
   const { env = process.env, prices, mcpServers } = options;
-  const own: Env = {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !CLAUDE_ACCOUNT.test(name) && name !== keyEnv)),
-    ANTHROPIC_BASE_URL: baseUrl,
+  const open = async (): Promise<Provider> => {
     // Without one, the runtime would send its own login.
-    ANTHROPIC_API_KEY: (keyEnv && env[keyEnv]) || "none",
-    ANTHROPIC_MODEL: model,
-    ANTHROPIC_DEFAULT_HAIKU_MODEL: model,
+    const key = keyEnv ? await loadKey(keyEnv, options) : "none";
+    if (!key) throw new UsageError("There is no key to pay with.", whereKeysGo(keyEnv as string));
+    const own: Env = {
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !CLAUDE_ACCOUNT.test(name) && name !== keyEnv)),
+      ANTHROPIC_BASE_URL: baseUrl,
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_MODEL: model,
+      ANTHROPIC_DEFAULT_HAIKU_MODEL: model,
+    };
+    return new ClaudeCodeProvider({ env: own, prices, mcpServers });
   };
-  const claude = new ClaudeCodeProvider({ env: own, prices, mcpServers });
+  let opened: Promise<Provider> | undefined;
   return {
-    run: (request) => claude.run(request),
+    async run(request) {
+      opened ??= open();
+      const claude = await opened.catch((error) => Promise.reject(new ProviderError("account", messageOf(error))));
+      return claude.run(request);
+    },
     async account(wanted = model) {
-      if (keyEnv && !env[keyEnv])
-        throw new UsageError("There is no key to pay with.", `Set ${keyEnv} in the environment.`);
+      opened ??= open();
+      await opened;
       const address = new URL(baseUrl ?? "https://api.anthropic.com").origin;
       return { payer: `${keyEnv ?? "no key"} at ${address}`, model: wanted, notional: false };
     },
@@ -58,6 +67,7 @@ export function openProvider(name: string, settings: ProviderSettings, options: 
   const driver = DRIVERS[agent](settings);
   const vendor = driver.api === "gemini" ? GOOGLE : OPENAI;
   return new RelayedProvider({
+    ...options,
     name,
     driver,
     baseUrl: baseUrl ?? vendor.baseUrl,
@@ -65,7 +75,5 @@ export function openProvider(name: string, settings: ProviderSettings, options: 
     keyEnv: keyEnv ?? (baseUrl ? undefined : vendor.keyEnv),
     model,
     needsModel: agent === "opencode",
-    prices: options.prices,
-    env: options.env,
   });
 }

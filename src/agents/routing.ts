@@ -4,7 +4,7 @@ import type { Role } from "../core/role.ts";
 import type { Config } from "../store/config/types.ts";
 import { BUILT_IN, openProvider } from "./catalogue.ts";
 import type { ClaudeCodeOptions } from "./claude/provider.ts";
-import { DEFAULT_HOST, type Hosts, openHosts } from "./hosts.ts";
+import { DEFAULT_HOST, type Hosts } from "./hosts.ts";
 import {
   type Account,
   type AgentEvent,
@@ -116,16 +116,11 @@ export class Router implements Provider {
 
 type Keys = Pick<ClaudeCodeOptions, "root" | "envFile" | "env">;
 
-/** The built-in providers, and those of the user's own config. `given` ones win. */
-export function hostsFor(
-  { prices, mcpServers, providers }: Config,
-  keys: Keys,
-  given: Record<string, Provider | undefined> = {},
-): Hosts {
+/** The built-in providers, and those of the user's own config. */
+export function hostsFor({ prices, mcpServers, providers }: Config, keys: Keys): Hosts {
   const options = { ...keys, prices, mcpServers };
   const known = Object.entries({ ...BUILT_IN, ...providers });
-  const opened = known.map(([name, settings]) => [name, given[name] ?? openProvider(name, settings, options)]);
-  return openHosts(options, { ...given, ...Object.fromEntries(opened) });
+  return new Map(known.map(([name, settings]) => [name, openProvider(name, settings, options)]));
 }
 
 export function routerFor(config: Config, keys: Keys): Router {

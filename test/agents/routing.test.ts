@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadKey } from "../../src/agents/endpoints/env-files.ts";
 import { ProviderError } from "../../src/agents/provider.ts";
 import { loadRoles } from "../../src/agents/roles.ts";
 import { choose, providersInUse, Router, routerFor } from "../../src/agents/routing.ts";
@@ -55,6 +57,19 @@ test("a provider that cannot be understood is named with its cause", async () =>
   expect(() => configured('[providers.codex]\nbase_url = "https://me:pw@example.com"')).toThrow(/no login/);
   const { config } = configured('provider = "codx"');
   await expect(routerFor(config, { env: {} }).account()).rejects.toThrow('no provider named "codx"');
+});
+
+test("every provider's key comes from the named file, then the environment, then the project's file", async () => {
+  const { root, config } = configured('[providers.gateway]\nagent = "claude"\nkey_env = "OTHER_KEY"', {
+    ".slipway/.env": "OTHER_KEY=project",
+    "my.env": "OTHER_KEY=named",
+  });
+  const env = { OTHER_KEY: "ambient" };
+  expect(await loadKey("OTHER_KEY", { env, root, envFile: join(root, "my.env") })).toBe("named");
+  expect(await loadKey("OTHER_KEY", { env, root })).toBe("ambient");
+  const account = (keys) => routerFor(config, { env: {}, ...keys }).account(undefined, ["gateway"]);
+  expect((await account({ root })).payer).toContain("OTHER_KEY at");
+  await expect(account({})).rejects.toThrow("no key");
 });
 
 test("nothing stands in unless it is declared, and only for a refusal", async () => {

@@ -28,7 +28,7 @@ export function whySkipped(...agents) {
   return missing.length > 0 ? ` (skipped without ${missing.join(", ")}: run scripts/install-test-tools.sh)` : "";
 }
 
-export async function onRuntime(agent, script, { access = "write", settings = {}, sandbox } = {}) {
+export async function onRuntime(agent, script, { access = "write", settings = {}, sandbox, envFile } = {}) {
   const model = await scripted(script);
   const dir = makeRepo({ "notes.txt": "one\ntwo\n" });
   const place = await makePlace(dir, access, sandbox);
@@ -36,7 +36,7 @@ export async function onRuntime(agent, script, { access = "write", settings = {}
   const provider = openProvider(
     agent,
     { agent, baseUrl: model.url, keyEnv: "THE_KEY", model: "priced-model", ...settings },
-    { env, prices: { "priced-model": { input: 2, output: 10 } } },
+    { env, envFile, prices: { "priced-model": { input: 2, output: 10 } } },
   );
   const events = [];
   const confinement = await place.confine();

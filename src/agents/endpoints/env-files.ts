@@ -19,8 +19,7 @@ export interface EnvSources {
 const MODEL_SETTING = /^(ANTHROPIC_|CLAUDE_CODE_OAUTH_TOKEN$)/;
 export const SECRET: RegExp = /^(ANTHROPIC_(API_KEY(_\d+)?|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$/;
 
-/** Only model settings are taken: the rest of such a file belongs to the app. */
-async function readSettings(file: string): Promise<Env> {
+async function readVariables(file: string): Promise<Env> {
   const { parse } = await import("dotenv");
   const text = await readFile(file).catch((error) => {
     throw new UsageError(
@@ -28,7 +27,12 @@ async function readSettings(file: string): Promise<Env> {
       "Keys come from a readable file of NAME=value lines: --env-file, or .slipway/.env.",
     );
   });
-  return Object.fromEntries(Object.entries(parse(text)).filter(([name, value]) => value && MODEL_SETTING.test(name)));
+  return parse(text);
+}
+
+/** Only these are taken: the rest of such a file belongs to the app, or to another provider. */
+function modelSettings(variables: Env): Env {
+  return Object.fromEntries(Object.entries(variables).filter(([name, value]) => value && MODEL_SETTING.test(name)));
 }
 
 /** Whether git has this very path, as a file, a link or a submodule. Some file systems ignore case. */
@@ -39,7 +43,7 @@ async function isTracked(path: string): Promise<boolean> {
   return listing?.stdout.toLowerCase().split("\0").includes(name) ?? false;
 }
 
-async function projectSettings(root: string): Promise<Env> {
+async function projectVariables(root: string): Promise<Env> {
   const file = join(root, ".slipway", ".env");
   if (!existsSync(file)) return {};
   if ((await isTracked(file)) || (await isTracked(dirname(file)))) {
@@ -48,11 +52,11 @@ async function projectSettings(root: string): Promise<Env> {
       "Check what it holds, then run `git rm --cached .slipway/.env`, or delete it.",
     );
   }
-  return readSettings(file);
+  return readVariables(file);
 }
 
 async function namedSettings(file: string): Promise<Env> {
-  const settings = await readSettings(file);
+  const settings = modelSettings(await readVariables(file));
   const routing = Object.keys(settings).find((name) => !SECRET.test(name) && !/_MODEL(_\d+)?$/.test(name));
   if (routing && (await isTracked(await realpath(file)))) {
     throw new UsageError(
@@ -67,18 +71,33 @@ async function namedSettings(file: string): Promise<Env> {
 export async function loadEnv({ env = process.env, envFile, root }: EnvSources): Promise<Env> {
   const ambient = Object.entries(env).filter(([name, value]) => value || !MODEL_SETTING.test(name));
   return {
-    ...(root ? await projectSettings(root) : {}),
+    ...(root ? modelSettings(await projectVariables(root)) : {}),
     ...Object.fromEntries(ambient),
     ...(envFile ? await namedSettings(envFile) : {}),
   };
 }
 
+/** Another provider's key, from the same places in the same order. */
+export async function loadKey(
+  name: string,
+  { env = process.env, envFile, root }: EnvSources,
+): Promise<string | undefined> {
+  const keyIn = (variables: Env): string | undefined => variables[name]?.trim() || undefined;
+  return (
+    keyIn(envFile ? await readVariables(envFile) : {}) ?? keyIn(env) ?? keyIn(root ? await projectVariables(root) : {})
+  );
+}
+
+export function whereKeysGo(name: string): string {
+  return `Set ${name} in the environment or in .slipway/.env.`;
+}
+
 /** What to do when nothing can pay. The app's own keys are never used unless the user names their file. */
 export async function howToPay(root: string | undefined): Promise<string> {
   const appFile = root && join(root, ".env");
-  const appSettings = appFile ? await readSettings(appFile).catch(() => ({})) : {};
-  if (Object.keys(appSettings).some((name) => SECRET.test(name))) {
+  const appSettings = appFile ? await readVariables(appFile).catch(() => ({})) : {};
+  if (Object.keys(modelSettings(appSettings)).some((name) => SECRET.test(name))) {
     return `The project's .env has a key, which may be the app's own. To bill it, add: --env-file ${appFile}`;
   }
-  return "Set ANTHROPIC_API_KEY in the environment or in .slipway/.env. `slipway demo` needs no account.";
+  return `${whereKeysGo("ANTHROPIC_API_KEY")} \`slipway demo\` needs no account.`;
 }

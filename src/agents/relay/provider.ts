@@ -4,7 +4,7 @@ import { requireOptional } from "../../engine/optional.ts";
 import type { Price } from "../../store/config/types.ts";
 import { stateHome } from "../../store/home.ts";
 import { lineWithout } from "../endpoints/endpoint.ts";
-import type { Env } from "../endpoints/env-files.ts";
+import { type EnvSources, loadKey, whereKeysGo } from "../endpoints/env-files.ts";
 import {
   type Account,
   type AgentEvent,
@@ -15,7 +15,7 @@ import {
 } from "../provider.ts";
 import type { Driver } from "./driver.ts";
 
-export interface RelayedOptions {
+export interface RelayedOptions extends EnvSources {
   /** What config calls it. */
   name: string;
   driver: Driver;
@@ -27,7 +27,6 @@ export interface RelayedOptions {
   /** Set for an agent that has no default model. */
   needsModel?: boolean;
   prices?: Record<string, Price>;
-  env?: Env;
 }
 
 /**
@@ -37,6 +36,7 @@ export interface RelayedOptions {
 export class RelayedProvider implements Provider {
   readonly #options: RelayedOptions;
   #entry: Promise<string> | undefined;
+  #loadedKey: Promise<string | undefined> | undefined;
 
   constructor(options: RelayedOptions) {
     this.#options = options;
@@ -53,7 +53,7 @@ export class RelayedProvider implements Provider {
       import("./wires.ts"),
     ]);
     this.#entry ??= installEntry(join(stateHome(env), "runtime"));
-    const key = this.#key();
+    const key = await this.#key();
     const safe = (text: string): string => lineWithout([key ?? ""], text);
     const onEvent = (event: AgentEvent): void =>
       request.onEvent(event.type === "activity" ? { ...event, text: safe(event.text) } : event);
@@ -75,10 +75,10 @@ export class RelayedProvider implements Provider {
     const { name, driver, baseUrl, keyEnv, needsModel } = this.#options;
     const model = wanted ?? this.#options.model;
     requireOptional(driver.packages);
-    if (keyEnv && !this.#key()) {
+    if (keyEnv && !(await this.#key())) {
       throw new UsageError(
         `There is no key to pay for ${name} with.`,
-        `Set ${keyEnv} in the environment. The agent's own login is not used: it would have to enter the sandbox.`,
+        `${whereKeysGo(keyEnv)} The agent's own login is not used: it would have to enter the sandbox.`,
       );
     }
     if (needsModel && !model) {
@@ -87,8 +87,9 @@ export class RelayedProvider implements Provider {
     return { payer: `${keyEnv ?? "no key"} at ${new URL(baseUrl).origin}`, model, notional: false };
   }
 
-  #key(): string | undefined {
-    const { keyEnv, env = process.env } = this.#options;
-    return (keyEnv && env[keyEnv]?.trim()) || undefined;
+  async #key(): Promise<string | undefined> {
+    const { keyEnv } = this.#options;
+    if (keyEnv) this.#loadedKey ??= loadKey(keyEnv, this.#options);
+    return this.#loadedKey;
   }
 }
