@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
+import pLimit from "p-limit";
 import type { Tokens } from "../../core/usage.ts";
 import type { Price } from "../../store/config/types.ts";
 import { type Deadline, deadline } from "../../workspace/deadline.ts";
@@ -39,6 +40,8 @@ export class Relay {
   readonly #work: Work;
   readonly #fail: (error: unknown) => void;
   readonly #pending = new Set<Promise<void>>();
+  /** A reply is counted when it ends, so requests made side by side would all get past a cap. */
+  readonly #inTurn = pLimit(1);
   #silence: Deadline | undefined;
 
   constructor(request: AgentRequest, upstream: Upstream, work: Work, fail: (error: unknown) => void) {
@@ -73,17 +76,18 @@ export class Relay {
     const [, secret, path = ""] = /^\/([^/]+)(\/.*)$/.exec(incoming.url ?? "") ?? [];
     if (secret !== this.secret) response.writeHead(404).end();
     else if (incoming.method !== "POST") response.writeHead(405).end();
-    else if (this.#upstream.wire.path.test(path)) await this.#model(path, incoming, response);
-    else if (path === "/mcp") {
+    else if (this.#upstream.wire.path.test(path)) {
+      const body = (await json(incoming)) as ModelRequest;
+      await this.#inTurn(() => this.#model(path, incoming, body, response));
+    } else if (path === "/mcp") {
       await serveTools(this.#work, incoming, response);
       if (this.turns > 0) this.#allowSilence();
     } else response.writeHead(404).end();
   }
 
-  async #model(path: string, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  async #model(path: string, incoming: IncomingMessage, body: ModelRequest, response: ServerResponse): Promise<void> {
     const { wire, baseUrl, key } = this.#upstream;
     const { signal, maxTurns = Number.POSITIVE_INFINITY, resume } = this.#request;
-    const body = (await json(incoming)) as ModelRequest;
     if (this.#work.answer) {
       const events = wire.closing.map((event) => `data: ${JSON.stringify(event)}\n\n`);
       response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));

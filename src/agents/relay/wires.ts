@@ -13,6 +13,8 @@ interface Tool {
 export interface ModelRequest {
   model?: string;
   stream?: boolean;
+  background?: boolean;
+  web_search_options?: object;
   stream_options?: object;
   tools?: Tool[];
   input?: { tools?: Tool[] }[] | string;
@@ -58,6 +60,8 @@ export const WIRES: Record<Api, Wire> = {
     keyHeader: bearer,
     restrict: (body) => ({
       ...body,
+      // The vendor would reply at once, with no figures, and go on spending.
+      background: undefined,
       tools: body.tools?.filter(isOurs),
       input: Array.isArray(body.input)
         ? body.input.map((item) => ({ ...item, tools: item.tools?.filter(isOurs) }))
@@ -77,6 +81,7 @@ export const WIRES: Record<Api, Wire> = {
     keyHeader: bearer,
     restrict: (body) => ({
       ...body,
+      web_search_options: undefined,
       tools: orNone(body.tools?.filter(isOurs)),
       ...(body.stream && { stream_options: { ...body.stream_options, include_usage: true } }),
     }),

@@ -1,14 +1,18 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { json } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { errorOf } from "../../../src/agents/relay/refusal.ts";
+import { Relay } from "../../../src/agents/relay/relay.ts";
 import { WIRES } from "../../../src/agents/relay/wires.ts";
 import { Work } from "../../../src/agents/relay/work.ts";
 import { answer, apiError, bash, stall } from "../../../src/testing/index.ts";
 import { makePlace, sandboxConfig } from "../../support/place.ts";
-import { makeRepo } from "../../support/repo.ts";
+import { makeRepo, scratch, writeFiles } from "../../support/repo.ts";
 import { failure } from "../claude/support.ts";
 import { KEY, onRuntime, whySkipped } from "../runtimes.ts";
 
@@ -41,6 +45,30 @@ test("cached input and thinking are counted once", () => {
     },
   };
   for (const [api, event] of Object.entries(events)) expect(WIRES[api].usage.parse(event)).toEqual(expected);
+});
+
+test("requests made side by side stop at the limit, and none runs in the background", async () => {
+  const listen = async (server) => {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}`;
+  };
+  const bodies = [];
+  const vendor = createServer(async (request, response) => {
+    bodies.push(await json(request));
+    response.end('{"usage":{"input_tokens":1,"output_tokens":1}}');
+  });
+  const ended = new AbortController();
+  const request = { role: "qa", maxTurns: 2, stallSeconds: 170, signal: ended.signal, onEvent() {} };
+  const upstream = { wire: WIRES.responses, baseUrl: await listen(vendor), prices: {} };
+  const relay = new Relay(request, upstream, { running: new Set() }, (error) => ended.abort(error));
+  const url = `${await listen(relay.server)}/${relay.secret}/responses`;
+  const ask = () => fetch(url, { method: "POST", body: '{"model":"m","background":true}' });
+
+  await Promise.allSettled(Array.from({ length: 6 }, ask));
+  await relay.settle();
+  expect(bodies).toEqual([{ model: "m" }, { model: "m" }]);
+  expect(ended.signal.reason).toMatchObject({ kind: "turns" });
 });
 
 test("the tools lose no edit, spoil no file and wait on no pipe", async () => {
@@ -76,6 +104,14 @@ describe.skipIf(whySkipped("codex"))(`the relay, with Codex${whySkipped("codex")
     expect(await failure(lane.run({ resume: "agent-00/gone" }))).toMatchObject({ kind: "context" });
     const refused = await failure(lane.run({ role: "researcher", tools: ["WebSearch"] }));
     expect(refused.message).toMatch(/needs WebSearch.*provider: claude/);
+  });
+
+  test("pays with the key in the named file, and not the environment's", async () => {
+    const dir = scratch();
+    writeFiles(dir, { "my.env": "THE_KEY=from-the-file" });
+    const lane = await onRuntime("codex", () => answer({ summary: "ok" }), { envFile: join(dir, "my.env") });
+    await lane.run();
+    expect(lane.model.requests.map(({ apiKey }) => apiKey)).toEqual(["from-the-file"]);
   });
 
   test("works with the sandbox off, and sends a local model no key", async () => {
