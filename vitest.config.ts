@@ -9,6 +9,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^(?:\.\.\/)+src\/(.*)\.ts$/, replacement: `${build}/$1.js` }] },
   test: {
     include: ["test/**/*.test.ts"],
+    reporters: ["default", "./test/support/skipped.ts"],
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/home.ts",
     server: { deps: { external: [/\.test-build-/] } },
