@@ -1,12 +1,11 @@
 // A worker's part in one step: the job comes in as a parcel, and its return goes out as one.
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { choose } from "../agents/routing.ts";
+import type { Provider } from "../agents/provider.ts";
 import { capOn } from "../core/caps.ts";
 import type { Happening } from "../core/events.ts";
 import { advance } from "../core/fold.ts";
-import type { Role } from "../core/role.ts";
-import { keyOf, roleOf } from "../core/steps.ts";
+import { keyOf } from "../core/steps.ts";
 import { perform } from "../steps/perform.ts";
 import { workRef } from "../steps/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -69,11 +68,16 @@ async function outcomeOf(shift: Shift, { step, state, settings }: Job, dir: stri
     if (capOn(state, step)) capped.abort();
   };
   try {
-    const { config, provider, lanes, payerOf } = shift.equip(settings);
-    const quote = async (): Promise<void> => {
-      const role = state.charter.roles[roleOf(step) as string] as Role;
-      shift.namePayer(await payerOf(choose(config, role).provider));
+    const { config, provider: router, lanes, payerOf } = shift.equip(settings);
+    const provider: Provider = {
+      // Only the request knows who is asked: a manifest may seat the role elsewhere.
+      async run(request) {
+        shift.namePayer(await payerOf(request.provider ?? config.provider));
+        return router.run(request);
+      },
     };
+    // The coordinator has shown the quote.
+    const quote = async (): Promise<void> => {};
     const context = { repo: shift.repo, config, provider, lanes, dir, state, record, signal, quote };
     return { dir, results: await perform(step, context) };
   } catch (error) {
