@@ -42,7 +42,9 @@ test("a detached run goes on by itself, can be stopped, logs plainly, and tells 
   stalls = false;
   expect((await slipway("resume", "--detach")).stdout).toContain("Run plan goes on in the background");
   await until(() => readFileSync(detached.log, "utf8").includes("APPROVED"));
-  expect(readFileSync(detached.log, "utf8")).toMatch(/^\d\d:\d\d:\d\d .*Cap: \$7\.00[\s\S]*PAUSED[\s\S]*Landed a/m);
+  expect(readFileSync(detached.log, "utf8")).toMatch(
+    /^\d\d:\d\d:\d\d .*\s+Estimate: .*Cap: \$7\.00[\s\S]*PAUSED[\s\S]*Landed a/m,
+  );
   expect(await json("build", "plan.md", "--detach")).toMatchObject({ exitCode: 0, status: "approved" });
   expect(notices()).toEqual(["paused", "approved"]);
 });
