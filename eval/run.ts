@@ -6,11 +6,11 @@ import { fileURLToPath } from "node:url";
 import { confirm } from "@clack/prompts";
 import { Argument, Command } from "commander";
 import { execa } from "execa";
-import { EXIT } from "../src/cli/exit.ts";
 import { positiveNumber } from "../src/cli/surface/flags.ts";
 import { dollars } from "../src/core/caps.ts";
+import { EXIT } from "../src/core/exit.ts";
+import type { RunSummary } from "../src/core/outcome.ts";
 import { count } from "../src/core/text.ts";
-import type { RunSummary } from "../src/engine/outcome.ts";
 import { caseNames, requestOf, score, stage, UNPRICED_TOKENS } from "./case.ts";
 
 interface Flags {

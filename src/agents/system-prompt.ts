@@ -1,8 +1,8 @@
-import { STORY_GUIDE } from "../checks/stories/guide.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import { type Role, triesProduct } from "../core/role.ts";
 import type { RunState } from "../core/state.ts";
 import { KIND_GUIDANCE } from "./guidance.ts";
-import { paragraphs, section } from "./prompt-parts.ts";
+import { STORY_GUIDE } from "./story-guide.ts";
 
 /** More than this is not sent with every turn: the agent gets a file to read. */
 export const CONTEXT_LIMIT = 16_000;

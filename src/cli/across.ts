@@ -2,10 +2,10 @@
 import { resolve } from "node:path";
 import { dollars } from "../core/caps.ts";
 import { UsageError } from "../core/errors.ts";
+import { EXIT } from "../core/exit.ts";
 import { clip, count } from "../core/text.ts";
-import type { Across, AcrossOptions, Visited } from "../goals/across.ts";
+import type { Across, AcrossOptions, Visited } from "../operations/across/across.ts";
 import { describeSpend } from "../report/usage-text.ts";
-import { EXIT } from "./exit.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, table, tell } from "./output.ts";
 import { logLine } from "./progress.ts";

@@ -1,4 +1,4 @@
-import { EXIT } from "./exit.ts";
+import { EXIT } from "../core/exit.ts";
 import { tell } from "./output.ts";
 
 /** Under `npm start` one Ctrl+C comes twice: from the terminal, and passed on by npm. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { UsageError } from "../core/errors.ts";
-import { EXIT } from "./exit.ts";
+import { EXIT } from "../core/exit.ts";
 import { printJson, tell } from "./output.ts";
 import { createProgram } from "./program.ts";
 

@@ -1,15 +1,15 @@
 // What `build`, `resume` and `revise` share: the terminal around one sitting.
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { EXIT } from "../core/exit.ts";
+import { type Outcome, summaryOf } from "../core/outcome.ts";
 import { HAND_OVER } from "../engine/executor.ts";
-import { Orchestrator, type SittingOptions } from "../engine/orchestrator.ts";
-import { type Outcome, summaryOf } from "../engine/outcome.ts";
+import { Orchestrator, type SittingOptions } from "../operations/orchestrator.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import { projectRoot } from "../store/runs.ts";
 import { isWithin } from "../workspace/sandbox/paths.ts";
 import { providerUntilSpending, resumeInBackground } from "./detach.ts";
-import { EXIT } from "./exit.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { interruption } from "./interrupt.ts";
 import { printJson, say, tell } from "./output.ts";

@@ -1,7 +1,7 @@
 import { branchOf, type RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip } from "../core/text.ts";
-import { nextAfterQa } from "../qa/next.ts";
+import { nextAfterQa } from "../report/qa.ts";
 import { releaseRows } from "../report/release.ts";
 import { cell, hang, type Line, type Span, type Tone, widthOf } from "./view/line.ts";
 import { columnsOf, print } from "./view/terminal.ts";

@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import pLimit from "p-limit";
 import { dollars } from "../core/caps.ts";
+import type { Person } from "../core/person.ts";
 import { count, firstLine } from "../core/text.ts";
 import type { Plan } from "../core/work.ts";
-import type { Person } from "../engine/person.ts";
 import type { Progress } from "./progress.ts";
 import { type Prompts, plainPrompts, richPrompts } from "./view/prompts.ts";
 import { canRedraw } from "./view/terminal.ts";

@@ -9,7 +9,7 @@ export function draftOf(state: RunState, intake: Intake): Plan {
   const known = [...state.tasks.values()].filter(({ task }) => task.kind !== "fix");
   const kept = known.filter(({ status }) => !intake.replaces || status === "landed").map(({ task }) => task);
   const keptCriteria = intake.replaces ? new Set(kept.flatMap(({ covers }) => covers)) : state.criteria;
-  const criteria = [...state.criteria.values()].map(({ criterion }) => criterion);
+  const criteria = knownCriteria(state);
   return {
     context: contextOf(state, intake),
     criteria: union(
@@ -71,4 +71,8 @@ function contextOf(state: RunState, intake: Intake): string {
 function union<Item extends { id: string }>(kept: Item[], added: Item[]): Item[] {
   const ids = new Set(kept.map(({ id }) => id));
   return [...kept, ...added.filter(({ id }) => !ids.has(id))];
+}
+
+export function knownCriteria(state: RunState): Criterion[] {
+  return [...state.criteria.values()].map(({ criterion }) => criterion);
 }

@@ -17,3 +17,6 @@ export function messageOf(error: unknown): string {
   if (error instanceof UsageError && error.hint) return `${error.message} ${error.hint}`;
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A step came back from a fleet unfinished, through no fault of its own. */
+export class HandedBack extends Error {}

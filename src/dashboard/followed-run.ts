@@ -3,9 +3,9 @@ import { UsageError } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import { advance, fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
-import { asItStands } from "../engine/status.ts";
 import { JournalReader, journalPath } from "../store/journal-reader.ts";
 import { runDir } from "../store/runs.ts";
+import { asItStands } from "../workspace/standing.ts";
 import { Log } from "./log.ts";
 import { Timeline } from "./timeline.ts";
 

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { UsageError } from "../core/errors.ts";
 import type { Instruction } from "../core/instructions.ts";
 import { clip } from "../core/text.ts";
-import type { Orchestrator } from "../engine/orchestrator.ts";
+import type { Orchestrator } from "../operations/orchestrator.ts";
 import { short } from "../report/describe.ts";
 import { isLive } from "../store/runs.ts";
 import type { FollowedRun } from "./followed-run.ts";

@@ -7,11 +7,11 @@ import { UsageError } from "../core/errors.ts";
 import { type Charter, type Choices, type Happening, JOURNAL_VERSION, type NewWork } from "../core/events.ts";
 import { freshId, slug } from "../core/text.ts";
 import type { Size } from "../core/work.ts";
-import { branchRef } from "../steps/ref-names.ts";
+import type { Arrival } from "../sources/arrival.ts";
 import { Journal } from "../store/journal.ts";
 import { neverBegan, runDir } from "../store/runs.ts";
+import { branchRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
-import type { Arrival } from "./arrival.ts";
 import { holdsCode, type StartingPoint } from "./project.ts";
 
 export interface RunOptions {

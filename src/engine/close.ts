@@ -1,67 +1,32 @@
 // The person's word: only here does their branch move.
+
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { judgeBatch } from "../checks/evidence/index.ts";
 import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
-import { gate } from "../core/gate.ts";
-import { commitAt, reviewedUpTo } from "../core/review.ts";
+import type { Closing } from "../core/outcome.ts";
 import { branchOf, type RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
 import { owe, settle } from "../sources/trackers/owed.ts";
 import { outsideEntry } from "../steps/check.ts";
 import { benchOf } from "../steps/context.ts";
 import { withProgress } from "../steps/marks.ts";
-import { branchRef, refsOf } from "../steps/ref-names.ts";
 import { dropsBase } from "../steps/run-branch.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal } from "../store/journal.ts";
 import { advanceCheckout, mergeCommits } from "../workspace/git/close.ts";
+import { branchRef, refsOf } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { recoverLanes } from "../workspace/lanes/upkeep.ts";
-import { unseenCommits } from "./status.ts";
-import { openWorkspace } from "./workspace.ts";
-
-export interface Closing {
-  run: string;
-  closed: boolean;
-  /** Why it was not closed. After a partial close, what is missing or open. */
-  reasons: string[];
-  /** What to type next, when it was not closed. */
-  next?: string;
-  /** The person's branch. */
-  into?: string;
-  commit?: string;
-  /** Why its tracker has not been told yet. */
-  untold?: string;
-}
+import { openWorkspace } from "../workspace/open.ts";
+import { shippable } from "../workspace/standing.ts";
 
 export interface CloseOptions {
   /** Merge what has landed and been reviewed, though the run is not approved. */
   partial?: boolean;
   signal?: AbortSignal;
-}
-
-/** The commit that `close` would merge, or why there is none. */
-export async function shippable(
-  repo: Repo,
-  state: RunState,
-  partial: boolean,
-): Promise<{ landings: number; commit: string; missing: string[] } | Pick<Closing, "reasons" | "next">> {
-  const { approved, reasons } = gate(state);
-  const at = await repo.resolve(branchRef(state.charter.run));
-  const unseen = at && at !== state.tip ? [unseenCommits(state.charter.run)] : [];
-  if (!partial && unseen.length > 0) return { reasons: unseen, next: "slipway resume" };
-  const landings = approved ? state.history.length : reviewedUpTo(state);
-  if (!approved && (!partial || landings === 0)) {
-    const afterRejection = landings === 0 ? "slipway resume --retry" : "slipway close --partial";
-    return {
-      reasons: partial ? ["Nothing has both landed and been reviewed."] : reasons,
-      next: state.status === "rejected" ? afterRejection : "slipway resume",
-    };
-  }
-  return { landings, commit: commitAt(state, landings) as string, missing: [...unseen, ...reasons] };
 }
 
 export async function closeRun(repo: Repo, config: Config, journal: Journal, options: CloseOptions): Promise<Closing> {

@@ -6,17 +6,17 @@ import { routerFor } from "../agents/routing.ts";
 import { requireOpen } from "../core/ended.ts";
 import type { Choices, Limits } from "../core/events.ts";
 import type { Instruction } from "../core/instructions.ts";
+import { type Outcome, outcomeOf } from "../core/outcome.ts";
+import type { Person } from "../core/person.ts";
 import { notifyOn } from "../notify/notifier.ts";
-import { branchRef } from "../steps/ref-names.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal, Listener } from "../store/journal.ts";
 import type { Pace } from "../team/muster.ts";
+import { branchRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { OpenedRun } from "./begin-run.ts";
 import { mergeChoices } from "./limits.ts";
-import { type Outcome, outcomeOf } from "./outcome.ts";
-import type { Person } from "./person.ts";
 import { sit } from "./sitting.ts";
 
 export interface OrchestratorOptions {

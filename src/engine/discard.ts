@@ -2,8 +2,8 @@ import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import { branchOf } from "../core/state.ts";
 import { owe, settle } from "../sources/trackers/owed.ts";
-import { branchRef, refsOf } from "../steps/ref-names.ts";
 import type { Journal } from "../store/journal.ts";
+import { branchRef, refsOf } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { recoverLanes } from "../workspace/lanes/upkeep.ts";
 

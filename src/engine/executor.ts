@@ -1,6 +1,6 @@
 import { ProviderError } from "../agents/provider.ts";
 import { decide } from "../core/decide.ts";
-import { messageOf, UsageError } from "../core/errors.ts";
+import { HandedBack, messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { stepsWithWorkers } from "../core/jobs.ts";
 import { keyOf, type Step } from "../core/steps.ts";
@@ -16,9 +16,6 @@ export const HAND_OVER = Symbol("hand-over");
 
 /** As the signal's reason: a limit outside the run has stopped it, and no person. */
 export class Halt extends Error {}
-
-/** A step came back from a fleet unfinished, through no fault of its own. */
-export class HandedBack extends Error {}
 
 export interface Execution {
   journal: Journal;

@@ -4,10 +4,10 @@ import { basename, join, resolve } from "node:path";
 import type { RunState } from "../core/state.ts";
 import { changedMarks, markSource } from "../sources/marks.ts";
 import { marksOf } from "../steps/marks.ts";
+import { readableRuns } from "../store/runs.ts";
 import { readBlobs } from "../workspace/git/objects.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { fields } from "../workspace/git/run.ts";
-import { readableRuns } from "./past-runs.ts";
 
 const BACKLOG_NAME = /^(feature_list\.json|prd\.json|tasks\.json|tasks\.md|sprint\.md)$/i;
 /** Such a commit brings in marks that were committed before. */

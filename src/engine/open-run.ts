@@ -1,40 +1,27 @@
 // Finds the open run that a `build` means, or begins one.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
+import type { Person } from "../core/person.ts";
 import type { RunState } from "../core/state.ts";
 import { slug } from "../core/text.ts";
+import { fileArrival, requestArrival, type SourceInput } from "../sources/arrival.ts";
+import { isSpec, ONLY_PROSE } from "../sources/file-work.ts";
+import { addSpec, sourceChanges } from "../sources/growth.ts";
+import { readSourceFile, type SourceFile, specOf, usualFile } from "../sources/source-file.ts";
 import { type TrackedSource, type TrackerInput, trackedSource, trackerNamed } from "../sources/trackers/open.ts";
-import { branchRef } from "../steps/ref-names.ts";
 import { Journal } from "../store/journal.ts";
 import { lockFile } from "../store/lock.ts";
-import { isLive, lastRunOf, prepareRunsDir, runDir, runsDir } from "../store/runs.ts";
+import { isLive, lastRunOf, prepareRunsDir, readableRuns, runDir, runsDir } from "../store/runs.ts";
+import { branchRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
-import { fileArrival, requestArrival } from "./arrival.ts";
 import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
-import { isSpec, ONLY_PROSE } from "./file-work.ts";
-import { addSpec, sourceChanges } from "./growth.ts";
-import { readableRuns } from "./past-runs.ts";
-import type { Person } from "./person.ts";
 import { startingPoint } from "./project.ts";
-import { readSourceFile, type SourceFile, specOf, usualFile } from "./source-file.ts";
 
 export type { OpenedRun };
 
-export interface BuildInput extends RunOptions, TrackerInput {
-  /** Beside a file, it is context for the file's work. */
-  request?: string;
-  /** A spec, plan or backlog file, or a template's name. */
-  spec?: string;
-  /** A further spec, whose features are added. */
-  newSpec?: string;
-  /** Take in a spec that has changed. */
-  forceSpec?: boolean;
-  /** How many features to make of a spec in prose. */
-  features?: number;
-  /** Begin another run, even if one with this source is open. */
-  new?: boolean;
-}
+export interface BuildInput extends SourceInput, TrackerInput, RunOptions {}
 
 /** What a `build` names. With nothing named, it means the open run. */
 interface Named {

@@ -1,7 +1,7 @@
 import { requiredReviewers } from "../core/review.ts";
 import type { Listener } from "../store/journal.ts";
 import type { Purpose } from "../workspace/lanes/lanes.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace } from "../workspace/open.ts";
 
 /** A batch's head, and its new tests without the change, are checked side by side. */
 const CHECK_LANES = 2;

@@ -1,8 +1,8 @@
 import type { Provider } from "../agents/provider.ts";
 import { routerFor } from "../agents/routing.ts";
-import { openWorkspace, type Workspace } from "../engine/workspace.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Repo } from "../workspace/git/repo.ts";
+import { openWorkspace, type Workspace } from "../workspace/open.ts";
 import { temporalSecrets } from "./connection.ts";
 
 /** A worker's own sandbox and keys, for all the steps that come with the same settings. */

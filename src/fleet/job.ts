@@ -3,7 +3,7 @@ import { queueHead } from "../core/queue.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step } from "../core/steps.ts";
 import type { RunContext } from "../steps/context.ts";
-import { workRef } from "../steps/ref-names.ts";
+import { workRef } from "../workspace/git/ref-names.ts";
 import { filesIn, pack, unpack } from "./parcel.ts";
 import type { Job, Return } from "./protocol.ts";
 import { sharedSettings } from "./settings.ts";

@@ -7,7 +7,7 @@ import type { Happening } from "../core/events.ts";
 import { advance } from "../core/fold.ts";
 import { keyOf } from "../core/steps.ts";
 import { perform } from "../steps/perform.ts";
-import { workRef } from "../steps/ref-names.ts";
+import { workRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { Equipment } from "./equipment.ts";
 import { filesIn, pack, unpack } from "./parcel.ts";

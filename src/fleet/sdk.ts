@@ -1,7 +1,7 @@
 // Temporal's SDK is an optional install, so the few parts of it that are used are typed here.
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { requireOptional } from "../engine/optional.ts";
+import { requireOptional } from "../store/optional.ts";
 
 interface HistoryEvent {
   eventId: { toNumber(): number };

@@ -1,9 +1,9 @@
 import { hostname } from "node:os";
 import { messageOf } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
-import { manifestIn } from "../engine/optional.ts";
 import type { Config } from "../store/config/types.ts";
 import { packageRoot } from "../store/home.ts";
+import { manifestIn } from "../store/optional.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { connect, type Temporal } from "./connection.ts";

@@ -5,7 +5,7 @@ import type { CheckSummary } from "../core/evidence.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step } from "../core/steps.ts";
 import { clip, count, firstLine, some } from "../core/text.ts";
-import { describeGoalStep, GOAL_DESCRIBERS } from "../goals/describe.ts";
+import { describeGoalStep, GOAL_DESCRIBERS } from "./goal.ts";
 import { describeForecast } from "./usage-text.ts";
 
 type Describers = {

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { paragraphs } from "../agents/prompt-parts.ts";
 import type { CheckSummary } from "../core/evidence.ts";
 import type { Label } from "../core/gate.ts";
+import { paragraphs } from "../core/prompt-parts.ts";
 import { count } from "../core/text.ts";
 import { short } from "./describe.ts";
 import type { CriterionEvidence, FindingRecord, KindEvidence, TaskRecord } from "./evidence.ts";

@@ -7,8 +7,8 @@ import { cursorOf, requiredReviewers, unreviewed } from "../core/review.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { count, some } from "../core/text.ts";
-import { goalRows } from "../goals/describe.ts";
 import { describeChecks } from "./describe.ts";
+import { goalRows } from "./goal.ts";
 import { describeSpend, thousands } from "./usage-text.ts";
 
 export type ReleaseRow = [title: string, text: string];

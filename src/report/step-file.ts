@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { fenced, paragraphs } from "../agents/prompt-parts.ts";
 import type { Happening } from "../core/events.ts";
+import { fenced, paragraphs } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import { keyOf, type Step } from "../core/steps.ts";
 import { slug } from "../core/text.ts";

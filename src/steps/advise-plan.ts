@@ -1,7 +1,8 @@
 // The roles around the planner: the architect before it, the critic and the judge after.
-import { describeTask, paragraphs, section } from "../agents/prompt-parts.ts";
+
 import { draftOf } from "../core/draft.ts";
 import { listFindings } from "../core/intake.ts";
+import { describeTask, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import type { Task } from "../core/work.ts";
 import type { Performer } from "./context.ts";

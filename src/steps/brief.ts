@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { fenced, paragraphs, section } from "../agents/prompt-parts.ts";
 import { briefErrand, FRAME } from "../core/brief.ts";
-import { requestArrival } from "../engine/arrival.ts";
+import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
+import { requestArrival } from "../sources/arrival.ts";
 import { readTextFile } from "../store/read-file.ts";
 import { left } from "./ask.ts";
 import type { Performer } from "./context.ts";

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Output, OutputKind } from "../agents/outputs.ts";
-import { paragraphs } from "../agents/prompt-parts.ts";
 import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/provider.ts";
 import { dollars } from "../core/caps.ts";
+import { paragraphs } from "../core/prompt-parts.ts";
 import { keyOf, type Step } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
-import { runSeated } from "../team/seats.ts";
 import type { StepContext } from "./context.ts";
+import { runSeated } from "./seats.ts";
 
 export type SharedRequest = Omit<AgentRequest, "prompt" | "resume" | "onEvent">;
 

@@ -1,4 +1,4 @@
-import { describeCriterion, describeFinding, paragraphs, section } from "../agents/prompt-parts.ts";
+import { describeCriterion, describeFinding, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { dependenciesOf } from "../core/task-index.ts";
 import { clip, some } from "../core/text.ts";

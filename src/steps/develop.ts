@@ -1,14 +1,14 @@
 import type { Output } from "../agents/outputs.ts";
-import { paragraphs } from "../agents/prompt-parts.ts";
 import { ProviderError } from "../agents/provider.ts";
+import { paragraphs } from "../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip, some } from "../core/text.ts";
+import { workRef } from "../workspace/git/ref-names.ts";
 import type { HandedIn } from "../workspace/lanes/lane.ts";
 import type { Place } from "../workspace/types.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { describeHandOver, describeJob, describeNews, type LaneFacts } from "./develop-prompt.ts";
-import { workRef } from "./ref-names.ts";
 import { mapSection, runSession } from "./session.ts";
 import { refuseUnsaved } from "./unsaved.ts";
 

@@ -1,13 +1,13 @@
 import { stringify } from "yaml";
 import type { Output, OutputKind } from "../agents/outputs.ts";
-import { fenced, paragraphs, section } from "../agents/prompt-parts.ts";
 import type { ErrandState } from "../core/errands.ts";
+import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { Role } from "../core/role.ts";
-import { unfitCommands } from "../goals/yardstick.ts";
 import { renderRoadmap } from "../sources/roadmap.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
 import { consult } from "./session.ts";
+import { unfitCommands } from "./yardstick.ts";
 
 interface Form<Kind extends OutputKind> {
   render(answer: Output<Kind>): string;

@@ -1,10 +1,11 @@
-import { paragraphs, section } from "../agents/prompt-parts.ts";
+import { knownCriteria } from "../core/draft.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import type { Intake } from "../core/state.ts";
 import type { Criterion, Section } from "../core/work.ts";
 import { inGroups } from "../sources/groups.ts";
 import { newCriteria } from "../sources/grow.ts";
 import type { Performer } from "./context.ts";
-import { activeIntake, describeKnown, knownCriteria } from "./intake-prompts.ts";
+import { activeIntake, describeKnown } from "./intake-prompts.ts";
 import { consult } from "./session.ts";
 
 const NO_QUESTIONS =

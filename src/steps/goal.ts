@@ -1,15 +1,16 @@
 // The steps of the goal loop, but for `validate`.
-import { fenced, paragraphs, section } from "../agents/prompt-parts.ts";
+
 import type { Happening } from "../core/events.ts";
 import { commandsOf, type GoalState } from "../core/goal.ts";
+import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip, firstLine, some } from "../core/text.ts";
-import { describeForEvaluator, heldNames, nextSprint } from "../goals/prompts.ts";
-import { unfitCommands, yardstickOf } from "../goals/yardstick.ts";
 import { findRoadmap, ROADMAP } from "../sources/roadmap-file.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
+import { describeForEvaluator, heldNames, nextSprint } from "./goal-prompts.ts";
 import { consult } from "./session.ts";
+import { unfitCommands, yardstickOf } from "./yardstick.ts";
 
 const PROPOSE =
   "This roadmap has no validate commands. Propose them. Only `validate` is read from your answer, so leave its " +

@@ -1,5 +1,5 @@
 // What the roles that come before development are told of the work.
-import { describeCriterion, paragraphs, section } from "../agents/prompt-parts.ts";
+import { describeCriterion, paragraphs, section } from "../core/prompt-parts.ts";
 import type { Intake, RunState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Criterion } from "../core/work.ts";
@@ -40,8 +40,4 @@ export function describeCriteria(criteria: Criterion[]): string {
 export function describeKnown(criteria: Criterion[]): string {
   const lines = criteria.map(({ id, text }) => `${id}: ${clip(firstLine(text), 120)}`);
   return section("Criteria that exist already", lines, 40_000);
-}
-
-export function knownCriteria(state: RunState): Criterion[] {
-  return [...state.criteria.values()].map(({ criterion }) => criterion);
 }

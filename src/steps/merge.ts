@@ -1,14 +1,14 @@
-import { paragraphs } from "../agents/prompt-parts.ts";
 import type { EventOf, Happening, Submission } from "../core/events.ts";
+import { paragraphs } from "../core/prompt-parts.ts";
 import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { MARKER, withMarker } from "../sources/trackers/linear/marker.ts";
 import { harmless } from "../sources/trackers/text.ts";
 import { trespass } from "../team/bounds.ts";
+import { queueRef } from "../workspace/git/ref-names.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
 import { describeChange } from "./change.ts";
 import type { Performer, StepContext } from "./context.ts";
-import { queueRef } from "./ref-names.ts";
 
 export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
   const { repo, state } = context;

@@ -1,6 +1,5 @@
 import type { Happening } from "../core/events.ts";
 import type { Step } from "../core/steps.ts";
-import { survey } from "../qa/survey.ts";
 import { accept } from "./accept.ts";
 import { critique, design, judge } from "./advise-plan.ts";
 import { approve, ask, askTask } from "./ask.ts";
@@ -19,6 +18,7 @@ import { adopt, showPlan } from "./plan-file.ts";
 import { review } from "./review.ts";
 import { seal } from "./seal.ts";
 import { reviewSpec, specify } from "./specify.ts";
+import { survey } from "./survey/survey.ts";
 import { validate } from "./validate.ts";
 
 const PERFORMERS: { [Kind in Step["kind"]]: Performer<Kind> } = {

@@ -1,8 +1,8 @@
 import type { Output } from "../agents/outputs.ts";
-import { describeTask, paragraphs, section } from "../agents/prompt-parts.ts";
 import { draftOf, unplanned } from "../core/draft.ts";
 import { listFindings } from "../core/intake.ts";
 import { planProblems } from "../core/plan.ts";
+import { describeTask, paragraphs, section } from "../core/prompt-parts.ts";
 import { scopeProblems } from "../core/scopes.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Criterion, Task } from "../core/work.ts";

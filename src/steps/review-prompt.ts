@@ -1,5 +1,5 @@
-import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../agents/prompt-parts.ts";
 import { isCodePath, isTestPath } from "../checks/evidence/test-files.ts";
+import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import { tasksBetween } from "../core/review-schedule.ts";
 import { atLeast } from "../core/size.ts";
 import type { CriterionState, RunState, TaskState } from "../core/state.ts";

@@ -2,10 +2,10 @@
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { branchOf } from "../core/state.ts";
+import { branchRef, queueRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { describeChange } from "./change.ts";
 import type { RunContext } from "./context.ts";
-import { branchRef, queueRef } from "./ref-names.ts";
 
 /** A commit that a person has put on the run branch, if there is one. */
 export async function personsCommit(context: RunContext): Promise<Happening | undefined> {

@@ -10,11 +10,11 @@ import type { RunState } from "../core/state.ts";
 import { clip } from "../core/text.ts";
 import { readBlobs } from "../workspace/git/objects.ts";
 import type { Edit } from "../workspace/git/overlay.ts";
+import { queueRef } from "../workspace/git/ref-names.ts";
 import { outsideEntry } from "./check.ts";
 import { benchOf, type Performer, type StepContext } from "./context.ts";
 import { withProgress } from "./marks.ts";
 import { replayTwice } from "./qa-stories.ts";
-import { queueRef } from "./ref-names.ts";
 import { moveBranch } from "./run-branch.ts";
 
 export const seal: Performer<"seal"> = async (_, context) => {

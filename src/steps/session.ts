@@ -3,12 +3,12 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Output, OutputKind } from "../agents/outputs.ts";
-import { paragraphs, section } from "../agents/prompt-parts.ts";
 import { type AgentTool, ProviderError } from "../agents/provider.ts";
 import { repoMap } from "../agents/repo-map.ts";
 import { choose } from "../agents/routing.ts";
 import { CONTEXT_LIMIT, systemPrompt } from "../agents/system-prompt.ts";
 import { appTools } from "../checks/app/tools.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import { type Role, triesProduct } from "../core/role.ts";
 import { keyOf, type Step, taskOf } from "../core/steps.ts";
 import { castRole, OUT_OF_TURNS, qaTurns, schemaFor } from "../team/casting.ts";

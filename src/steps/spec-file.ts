@@ -1,9 +1,9 @@
 // The run's spec.md, which a person may edit.
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { paragraphs, section } from "../agents/prompt-parts.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening, Spec } from "../core/events.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import { hashOf } from "../store/hash.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import { readTextFile } from "../store/read-file.ts";

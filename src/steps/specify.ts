@@ -1,9 +1,10 @@
-import { paragraphs, section } from "../agents/prompt-parts.ts";
+import { knownCriteria } from "../core/draft.ts";
 import { isSerious } from "../core/findings.ts";
 import { listFindings } from "../core/intake.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import { freshId } from "../core/text.ts";
 import type { Performer } from "./context.ts";
-import { activeIntake, describeCriteria, describeKnown, describeWork, knownCriteria } from "./intake-prompts.ts";
+import { activeIntake, describeCriteria, describeKnown, describeWork } from "./intake-prompts.ts";
 import { consult } from "./session.ts";
 import { writeSpec } from "./spec-file.ts";
 

@@ -114,3 +114,14 @@ export function lastRunOf(root: string, key: string, likelyName: string): RunSta
 export function featureReportPath(run: string, criterion: string): string {
   return `.slipway/runs/${run}/reports/feature-${encodeURIComponent(criterion).slice(0, 200)}.json`;
 }
+
+/** The most recently active first. One damaged journal must not stop work that has another source. */
+export function readableRuns(root: string): RunState[] {
+  return listRuns(root).flatMap((run) => {
+    try {
+      return readRun(root, run);
+    } catch {
+      return [];
+    }
+  });
+}

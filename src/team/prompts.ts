@@ -1,5 +1,5 @@
 // What a role is told only in a run that has a dossier, scopes or specialists. Other runs pay for none of it.
-import { paragraphs, section } from "../agents/prompt-parts.ts";
+import { paragraphs, section } from "../core/prompt-parts.ts";
 import { scopeOf } from "../core/scopes.ts";
 import type { RunState } from "../core/state.ts";
 import { roleOf, type Step } from "../core/steps.ts";

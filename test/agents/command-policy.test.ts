@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { refuseCommand } from "../../src/agents/command-policy.ts";
+import { refuseCommand } from "../../src/workspace/commands/policy.ts";
 
 const refuse = (command, config = {}) => refuseCommand(command, { deny: [], ...config });
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { openProvider } from "../../src/agents/catalogue.ts";
-import { findOptional } from "../../src/engine/optional.ts";
+import { findOptional } from "../../src/store/optional.ts";
 import { makePlace } from "../support/place.ts";
 import { makeRepo, scratch } from "../support/repo.ts";
 import { scripted } from "./claude/support.ts";

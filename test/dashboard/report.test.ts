@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
-import { renderHtmlReport } from "../../src/report/html.ts";
+import { renderHtmlReport } from "../../src/dashboard/html-report.ts";
 import { commit, git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
 import { expectSound, inChromium, MARKUP, openPage } from "./support.ts";
 

@@ -6,8 +6,8 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lines, simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
 import { startDashboard } from "../../src/dashboard/server.ts";
-import { findProjects } from "../../src/engine/scan.ts";
 import { Orchestrator } from "../../src/index.ts";
+import { findProjects } from "../../src/store/scan.ts";
 import "../support/page.ts";
 import { makeRepo, scratch, writeFiles } from "../support/repo.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addCommand, importOptional, manifestIn } from "../../src/engine/optional.ts";
 import { packageRoot } from "../../src/store/home.ts";
+import { addCommand, importOptional, manifestIn } from "../../src/store/optional.ts";
 import { scratch, writeFiles } from "../support/repo.ts";
 
 test("a default install has no heavy package", () => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { isPublicAddress } from "../../src/agents/web.ts";
 import { taskPublishes } from "../../src/core/publishing.ts";
-import { ownerIn } from "../../src/goals/owner.ts";
-import { yardstickOf } from "../../src/goals/yardstick.ts";
+import { ownerIn } from "../../src/operations/across/owner.ts";
+import { yardstickOf } from "../../src/steps/yardstick.ts";
 import { scratch, writeFiles } from "../support/repo.ts";
 
 test("a task is parked for releasing, and not for a feature or for preparing one", () => {

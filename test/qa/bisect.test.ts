@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findCause } from "../../src/qa/bisect.ts";
+import { findCause } from "../../src/steps/survey/bisect.ts";
 import { openRepo } from "../../src/workspace/git/repo.ts";
 import { commit, git, makeRepo } from "../support/repo.ts";
 

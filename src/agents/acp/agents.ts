@@ -1,7 +1,7 @@
 // How each agent that speaks the Agent Client Protocol is pointed at the relay, with its own tools and traffic off.
 import { join } from "node:path";
-import { programIn, requireOptional } from "../../engine/optional.ts";
-import { paragraphs } from "../prompt-parts.ts";
+import { paragraphs } from "../../core/prompt-parts.ts";
+import { programIn, requireOptional } from "../../store/optional.ts";
 import type { Driver, Launch } from "../relay/driver.ts";
 import type { Api } from "../relay/wires.ts";
 import { ACP_SDK, converse } from "./client.ts";

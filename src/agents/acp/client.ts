@@ -1,7 +1,7 @@
 // The client's side of the Agent Client Protocol. It offers no files and no terminal: the relay serves the tools.
 import { Readable, Writable } from "node:stream";
 import { messageOf } from "../../core/errors.ts";
-import { importOptional } from "../../engine/optional.ts";
+import { importOptional } from "../../store/optional.ts";
 import { spawnOwned } from "../../workspace/processes.ts";
 import { collectOutput } from "../../workspace/processes-output.ts";
 import type { Launch } from "../relay/driver.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { importOptional, packageFrom, programIn, requireOptional } from "../../engine/optional.ts";
+import { importOptional, packageFrom, programIn, requireOptional } from "../../store/optional.ts";
 import type { Driver, Launch, Program, Surroundings } from "../relay/driver.ts";
 
 const SDK = "@openai/codex-sdk";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
-import { requireOptional } from "../../engine/optional.ts";
 import type { Price } from "../../store/config/types.ts";
 import { stateHome } from "../../store/home.ts";
+import { requireOptional } from "../../store/optional.ts";
 import { lineWithout } from "../endpoints/endpoint.ts";
 import { type EnvSources, loadKey, whereKeysGo } from "../endpoints/env-files.ts";
 import {

@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
 import { allowInUserConfig } from "../../store/config/allow.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say } from "../output.ts";
 
 interface AllowFlags {

@@ -1,11 +1,11 @@
 import { messageOf } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
 import { isDone } from "../../core/task-index.ts";
 import { count } from "../../core/text.ts";
-import { workRef } from "../../steps/ref-names.ts";
 import { listRuns, readRun } from "../../store/runs.ts";
+import { workRef } from "../../workspace/git/ref-names.ts";
 import { openRepo, type Repo } from "../../workspace/git/repo.ts";
 import { cleanLanes } from "../../workspace/lanes/upkeep.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

@@ -1,6 +1,6 @@
-import { Orchestrator } from "../../engine/orchestrator.ts";
+import { EXIT } from "../../core/exit.ts";
+import { Orchestrator } from "../../operations/orchestrator.ts";
 import { short } from "../../report/describe.ts";
-import { EXIT } from "../exit.ts";
 import { interruption } from "../interrupt.ts";
 import { printJson, say, tell } from "../output.ts";
 import { configFor } from "../sit.ts";

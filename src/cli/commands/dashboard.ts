@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { resolve } from "node:path";
+import { EXIT } from "../../core/exit.ts";
 import { startDashboard } from "../../dashboard/server.ts";
-import { findProjects } from "../../engine/scan.ts";
 import { projectRoot } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
+import { findProjects } from "../../store/scan.ts";
 import { printJson, say, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 
@@ -25,7 +25,7 @@ export async function dashboard(flags: DashboardFlags): Promise<number> {
     // The engine is loaded when it is first needed: looking at a run does not wait for it.
     async orchestratorFor(root) {
       const [{ Orchestrator }, { configFor }] = await Promise.all([
-        import("../../engine/orchestrator.ts"),
+        import("../../operations/orchestrator.ts"),
         import("../sit.ts"),
       ]);
       return new Orchestrator({ root, config: configFor({ projectDir: root, sandbox }) });

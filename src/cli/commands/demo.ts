@@ -1,6 +1,6 @@
 import { quote } from "../../checks/tools/support/words.ts";
+import { EXIT } from "../../core/exit.ts";
 import { DEMO_REQUEST, stageDemo } from "../../demo/index.ts";
-import { EXIT } from "../exit.ts";
 import { say, table, tell } from "../output.ts";
 import { sit } from "../sit.ts";
 import type { SittingFlags } from "../surface/flags.ts";

@@ -1,11 +1,11 @@
 import { styleText } from "node:util";
 import type { Charter } from "../../core/events.ts";
+import { EXIT } from "../../core/exit.ts";
 import { branchOf } from "../../core/state.ts";
-import { branchRef } from "../../steps/ref-names.ts";
 import { dropsBase } from "../../steps/run-branch.ts";
 import { pickRun } from "../../store/runs.ts";
+import { branchRef } from "../../workspace/git/ref-names.ts";
 import { openRepo, type Repo } from "../../workspace/git/repo.ts";
-import { EXIT } from "../exit.ts";
 import { plain, printJson, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

@@ -1,5 +1,5 @@
-import { Orchestrator } from "../../engine/orchestrator.ts";
-import { EXIT } from "../exit.ts";
+import { EXIT } from "../../core/exit.ts";
+import { Orchestrator } from "../../operations/orchestrator.ts";
 import { printJson, say, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

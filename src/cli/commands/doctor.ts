@@ -6,6 +6,7 @@ import { loadRoles } from "../../agents/roles.ts";
 import { hostsFor, providersInUse, routerFor } from "../../agents/routing.ts";
 import { dollars } from "../../core/caps.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
 import { requireNewProject, startingPoint } from "../../engine/project.ts";
 import { checksAt } from "../../steps/baseline.ts";
 import { defaultConfig } from "../../store/config/defaults.ts";
@@ -17,7 +18,6 @@ import { requireVersion } from "../../workspace/git/locate.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
 import { runGit } from "../../workspace/git/run.ts";
 import { diagnoseSandbox } from "../../workspace/sandbox/sandbox.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say, table } from "../output.ts";
 import type { SittingFlags } from "../surface/flags.ts";
 

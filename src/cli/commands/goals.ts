@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
+import type { Outcome } from "../../core/outcome.ts";
 import type { Size } from "../../core/work.ts";
-import { Orchestrator, type SittingOptions } from "../../engine/orchestrator.ts";
-import type { Outcome } from "../../engine/outcome.ts";
-import { hasShownPlan } from "../../goals/operations.ts";
+import { hasShownPlan } from "../../operations/goals.ts";
+import { Orchestrator, type SittingOptions } from "../../operations/orchestrator.ts";
 import { readTextFile } from "../../store/read-file.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say } from "../output.ts";
 import { sit } from "../sit.ts";
 import type { CommonFlags, SittingFlags } from "../surface/flags.ts";

@@ -1,7 +1,7 @@
+import { EXIT } from "../../core/exit.ts";
 import { some } from "../../core/text.ts";
 import { handMarks } from "../../engine/hand-marks.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
-import { EXIT } from "../exit.ts";
 import { tell } from "../output.ts";
 
 /** Run by a git hook. `git commit -a` stages into an index of its own, which it names in the environment. */

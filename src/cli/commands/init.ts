@@ -3,13 +3,13 @@ import { dirname, join, relative } from "node:path";
 import { folderTree } from "../../checks/app/tree.ts";
 import { detectChecks } from "../../checks/detect.ts";
 import type { Check } from "../../core/evidence.ts";
+import { EXIT } from "../../core/exit.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import { starterFiles } from "../../store/config/starter.ts";
 import { projectRoot } from "../../store/runs.ts";
 import { GUARD_LINE, type Hook, installGuard } from "../../workspace/git/hooks.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
 import { fields } from "../../workspace/git/run.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

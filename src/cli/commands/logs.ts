@@ -1,10 +1,10 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Event } from "../../core/events.ts";
+import { EXIT } from "../../core/exit.ts";
 import type { RunState } from "../../core/state.ts";
 import { keyOf, roleOf, type Step, taskOf } from "../../core/steps.ts";
 import { some } from "../../core/text.ts";
 import { pickRun, projectRoot } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
 import { followRun } from "../follow.ts";
 import { printJson, say, table } from "../output.ts";
 import { logLine } from "../progress.ts";

@@ -1,5 +1,5 @@
 import { UsageError } from "../../core/errors.ts";
-import { type Surveyed, portfolio as survey } from "../../goals/portfolio.ts";
+import { type Surveyed, portfolio as survey } from "../../operations/across/portfolio.ts";
 import { acrossOptions, conclude, oneLine, type Row, type ScanFlags } from "../across.ts";
 import { say, table } from "../output.ts";
 

@@ -1,10 +1,10 @@
 // `close --pr`, with or without `--watch`.
 import { UsageError } from "../../core/errors.ts";
-import { Orchestrator } from "../../engine/orchestrator.ts";
+import { EXIT } from "../../core/exit.ts";
+import { Orchestrator } from "../../operations/orchestrator.ts";
 import { short } from "../../report/describe.ts";
 import { openPullRequest } from "../../sources/trackers/github/pull-request.ts";
 import { type Watched, watchPullRequest } from "../../sources/trackers/github/watch.ts";
-import { EXIT } from "../exit.ts";
 import { interruption } from "../interrupt.ts";
 import { printJson, say, tell } from "../output.ts";
 import { Progress } from "../progress.ts";

@@ -1,4 +1,4 @@
-import type { QaInput } from "../../qa/open.ts";
+import type { QaInput } from "../../operations/qa/open.ts";
 import { sit } from "../sit.ts";
 import type { SittingFlags } from "../surface/flags.ts";
 

@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
 import { criterionIn, featureReporter } from "../../report/feature.ts";
 import { renderCriterion, renderReport } from "../../report/markdown.ts";
 import { loadReport, type Report } from "../../report/report.ts";
 import { projectRoot } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, tell } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 
@@ -32,7 +32,7 @@ export async function report(run: string | undefined, flags: ReportFlags): Promi
 }
 
 async function render(root: string, whole: Report, { html, featureId, output }: ReportFlags): Promise<string> {
-  if (html) return (await import("../../report/html.ts")).renderHtmlReport(root, whole.run);
+  if (html) return (await import("../../dashboard/html-report.ts")).renderHtmlReport(root, whole.run);
   const from = output === undefined ? resolve() : dirname(resolve(output));
   if (featureId === undefined) return renderReport(whole, { from });
   return renderCriterion(whole, criterionIn(whole, featureId), { from });

@@ -1,16 +1,16 @@
 // `--scan`: a command in every project under a folder.
 import type { Command } from "commander";
 import { NothingToDo, UsageError } from "../../core/errors.ts";
+import { type Outcome, summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
 import { count } from "../../core/text.ts";
 import type { BuildInput } from "../../engine/open-run.ts";
-import type { Orchestrator, SittingOptions } from "../../engine/orchestrator.ts";
-import { type Outcome, summaryOf } from "../../engine/outcome.ts";
-import { acrossProjects, type Visit } from "../../goals/across.ts";
-import { goalRows } from "../../goals/describe.ts";
-import { hasShownPlan } from "../../goals/operations.ts";
-import type { QaInput } from "../../qa/open.ts";
+import { acrossProjects, type Visit } from "../../operations/across/across.ts";
+import { hasShownPlan } from "../../operations/goals.ts";
+import type { Orchestrator, SittingOptions } from "../../operations/orchestrator.ts";
+import type { QaInput } from "../../operations/qa/open.ts";
+import { goalRows } from "../../report/goal.ts";
 import { usageReport } from "../../report/usage.ts";
 import { thousands } from "../../report/usage-text.ts";
 import { listRuns } from "../../store/runs.ts";

@@ -1,11 +1,11 @@
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
+import { summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
-import { summaryOf } from "../../engine/outcome.ts";
-import { asItStands } from "../../engine/status.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import { listRuns, pickRun, projectRoot, readRun } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
+import { asItStands } from "../../workspace/standing.ts";
 import { printJson, say, tell } from "../output.ts";
 import { nextLines, printRun, STATUS_TONES } from "../summary.ts";
 import type { CommonFlags } from "../surface/flags.ts";

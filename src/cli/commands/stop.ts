@@ -1,6 +1,6 @@
+import { EXIT } from "../../core/exit.ts";
 import { stopRun } from "../../engine/steer.ts";
 import { isLive, listRuns, pickRun, projectRoot } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

@@ -1,7 +1,7 @@
+import { EXIT } from "../../core/exit.ts";
 import { some } from "../../core/text.ts";
 import { settleAll } from "../../sources/trackers/owed.ts";
 import { projectRoot } from "../../store/runs.ts";
-import { EXIT } from "../exit.ts";
 import { printJson, say } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

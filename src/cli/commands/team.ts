@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { Orchestrator } from "../../engine/orchestrator.ts";
-import type { BriefInput } from "../../team/brief.ts";
-import { EXIT } from "../exit.ts";
+import { EXIT } from "../../core/exit.ts";
+import type { BriefInput } from "../../operations/brief.ts";
+import { Orchestrator } from "../../operations/orchestrator.ts";
 import { interruption } from "../interrupt.ts";
 import { printJson, say, tell } from "../output.ts";
 import { Progress } from "../progress.ts";

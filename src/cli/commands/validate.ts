@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { UsageError } from "../../core/errors.ts";
-import { fileNamed, usualFile } from "../../engine/source-file.ts";
 import { firstError } from "../../sources/inspect.ts";
 import { readSource } from "../../sources/read.ts";
+import { fileNamed, usualFile } from "../../sources/source-file.ts";
 import { templatePath } from "../../sources/templates.ts";
 import type { Backlog } from "../../sources/types.ts";
 import { projectRoot } from "../../store/runs.ts";

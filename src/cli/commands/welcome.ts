@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { messageOf } from "../../core/errors.ts";
-import { asItStands } from "../../engine/status.ts";
 import { listRuns, pickRun, projectRoot } from "../../store/runs.ts";
+import { asItStands } from "../../workspace/standing.ts";
 import { say } from "../output.ts";
 import { nextCommand } from "../summary.ts";
 

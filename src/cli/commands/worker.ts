@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { EXIT } from "../../core/exit.ts";
 import { runWorker } from "../../fleet/worker.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
-import { EXIT } from "../exit.ts";
 import { interruption } from "../interrupt.ts";
 import { tell } from "../output.ts";
 import type { WorkerFlags } from "../surface/fleet.ts";

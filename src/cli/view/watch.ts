@@ -1,5 +1,5 @@
 import type { RunState } from "../../core/state.ts";
-import { asItStands } from "../../engine/status.ts";
+import { asItStands } from "../../workspace/standing.ts";
 import { followRun } from "../follow.ts";
 import { Progress } from "../progress.ts";
 

@@ -1,6 +1,7 @@
 // What people have done in the tracker since the run last looked, as events. Pure.
-import { describeCriterion, fenced } from "../../agents/prompt-parts.ts";
+
 import type { Happening } from "../../core/events.ts";
+import { describeCriterion, fenced } from "../../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../../core/state.ts";
 import { isDone } from "../../core/task-index.ts";
 import { canHear } from "../../core/tasks.ts";

@@ -1,11 +1,11 @@
 // Whether a `build` means a tracker, and which.
+
 import { UsageError } from "../../core/errors.ts";
 import type { Happening, Source } from "../../core/events.ts";
+import type { Person } from "../../core/person.ts";
 import type { RunState } from "../../core/state.ts";
-import type { Arrival } from "../../engine/arrival.ts";
-import type { BuildInput } from "../../engine/open-run.ts";
-import type { Person } from "../../engine/person.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
+import type { Arrival, SourceInput } from "../arrival.ts";
 import { hasMarker } from "./linear/marker.ts";
 
 export interface TrackerInput {
@@ -30,7 +30,7 @@ export interface TrackedSource {
 
 export interface Opening {
   repo: Repo;
-  input: BuildInput;
+  input: SourceInput & TrackerInput;
   /** The project's runs, the most recently active first. */
   runs: RunState[];
   person?: Person;
@@ -39,7 +39,7 @@ export interface Opening {
 /** With no source named, a project that is tied to Linear builds from there, unless another run is open. */
 export function trackerNamed(
   root: string,
-  input: BuildInput,
+  input: SourceInput & TrackerInput,
   latestOpen: () => RunState | undefined,
 ): TrackerInput["tracker"] {
   const { tracker, project, label, issue, request, spec, newSpec } = input;

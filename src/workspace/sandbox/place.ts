@@ -82,7 +82,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
       return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited: exited.then(() => {}), stop };
     },
     async confine() {
-      const { refuseCommand } = await import("../../agents/command-policy.ts");
+      const { refuseCommand } = await import("../commands/policy.ts");
       return {
         shell,
         tmp,

@@ -111,7 +111,7 @@ test("Slipway's own code runs inside when the checkout holds it, and the rest st
   const layout = layOut();
   layout.options.checkout = packageRoot;
   const { place } = await openLane(layout);
-  const code = join(process.env.TEST_BUILD, "agents/command-policy.js");
+  const code = join(process.env.TEST_BUILD, "workspace/commands/policy.js");
   expect(await place.exec(`node '${code}'`)).toMatchObject({ exitCode: 0, stderr: "" });
   expect((await place.exec(`cat '${packageRoot}/tsconfig.json'`)).exitCode).toBe(1);
 });

@@ -1,6 +1,6 @@
 // What CI says of one commit: check runs and commit statuses together.
 import { stripVTControlCharacters } from "node:util";
-import { paragraphs } from "../../../agents/prompt-parts.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
 import { clip } from "../../../core/text.ts";
 import { type GitHub, Refusal } from "./client.ts";
 

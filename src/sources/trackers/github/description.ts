@@ -1,5 +1,5 @@
 // A pull request's title and body.
-import { paragraphs } from "../../../agents/prompt-parts.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
 import { reviewedUpTo } from "../../../core/review.ts";
 import type { RunState } from "../../../core/state.ts";
 import { clip } from "../../../core/text.ts";

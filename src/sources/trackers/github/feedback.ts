@@ -1,6 +1,7 @@
 // CI failures and review comments, as fix tasks.
-import { fenced, paragraphs } from "../../../agents/prompt-parts.ts";
+
 import type { Happening } from "../../../core/events.ts";
+import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import type { RunState } from "../../../core/state.ts";
 import { clip, freshId, some } from "../../../core/text.ts";
 import type { Task } from "../../../core/work.ts";

@@ -1,10 +1,11 @@
 // The person's word: only here does anything leave this machine for the remote.
 import { UsageError } from "../../../core/errors.ts";
+import type { Closing } from "../../../core/outcome.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
-import { type Closing, shippable } from "../../../engine/close.ts";
 import { Journal } from "../../../store/journal.ts";
 import { pickRun, runDir } from "../../../store/runs.ts";
 import { openRepo, type Repo } from "../../../workspace/git/repo.ts";
+import { shippable } from "../../../workspace/standing.ts";
 import { settle } from "../owed.ts";
 import { orGiveUp, pollMs } from "../patience.ts";
 import { Unavailable } from "../types.ts";

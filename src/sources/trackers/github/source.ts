@@ -1,9 +1,10 @@
 // A run's source on GitHub: one issue as the request, or a label's issues as the backlog.
-import { fenced, paragraphs } from "../../../agents/prompt-parts.ts";
+
 import { UsageError } from "../../../core/errors.ts";
 import type { Source } from "../../../core/events.ts";
+import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import { clip } from "../../../core/text.ts";
-import type { Arrival } from "../../../engine/arrival.ts";
+import type { Arrival } from "../../arrival.ts";
 import { backlogOf } from "../backlog.ts";
 import type { Opening, TrackedSource } from "../open.ts";
 import { orGiveUp } from "../patience.ts";

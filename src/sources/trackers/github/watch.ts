@@ -1,7 +1,7 @@
 // Follows a pull request until CI is green and no comment waits. It never merges.
 import { setTimeout } from "node:timers/promises";
+import type { Outcome } from "../../../core/outcome.ts";
 import { count, some } from "../../../core/text.ts";
-import type { Outcome } from "../../../engine/outcome.ts";
 import { readRun } from "../../../store/runs.ts";
 import { orGiveUp, pollMs } from "../patience.ts";
 import { type CiCheck, checksOn } from "./ci.ts";

@@ -2,8 +2,8 @@
 import { UsageError } from "../../../core/errors.ts";
 import type { NewWork, Source } from "../../../core/events.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
-import { type Arrival, requestArrival } from "../../../engine/arrival.ts";
-import { hashesOf } from "../../../engine/file-work.ts";
+import { type Arrival, requestArrival } from "../../arrival.ts";
+import { hashesOf } from "../../file-work.ts";
 import type { Opening } from "../open.ts";
 import { settleAll } from "../owed.ts";
 import { orGiveUp, patiently } from "../patience.ts";

@@ -1,6 +1,7 @@
 // What Slipway says on issues. Each comment's id comes from what it is about, so it is posted once.
-import { paragraphs } from "../../../agents/prompt-parts.ts";
+
 import { labelOf, proofOf } from "../../../core/gate.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
 import { branchOf, type CriterionState, type RunState } from "../../../core/state.ts";
 import { count } from "../../../core/text.ts";
 import { code, text } from "../../../report/markdown-text.ts";

@@ -1,9 +1,10 @@
 // A project that exists, as a new run's source.
-import { paragraphs } from "../../../agents/prompt-parts.ts";
+
 import { UsageError } from "../../../core/errors.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
-import { type Arrival, requestArrival } from "../../../engine/arrival.ts";
-import { hashesOf } from "../../../engine/file-work.ts";
+import { type Arrival, requestArrival } from "../../arrival.ts";
+import { hashesOf } from "../../file-work.ts";
 import { backlogOf } from "../backlog.ts";
 import type { Opening } from "../open.ts";
 import type { Debt } from "../owed.ts";

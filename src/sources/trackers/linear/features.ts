@@ -1,9 +1,9 @@
 // A spec's features, on their way to becoming issues.
 import { join } from "node:path";
-import { paragraphs } from "../../../agents/prompt-parts.ts";
 import type { NewWork } from "../../../core/events.ts";
-import { workBeyond, workOf } from "../../../engine/file-work.ts";
-import { APP_SPEC, isFile, readSourceFile, type SourceFile } from "../../../engine/source-file.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
+import { workBeyond, workOf } from "../../file-work.ts";
+import { APP_SPEC, isFile, readSourceFile, type SourceFile } from "../../source-file.ts";
 import type { Opening } from "../open.ts";
 import { issueIds } from "./ids.ts";
 

@@ -1,6 +1,7 @@
 // The META issue's summaries, read from the journal, so that a sitting which was killed gets one too.
-import { paragraphs } from "../../../agents/prompt-parts.ts";
+
 import { advance, fold } from "../../../core/fold.ts";
+import { paragraphs } from "../../../core/prompt-parts.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
 import { doneCount } from "../../../core/task-index.ts";
 import { count, some } from "../../../core/text.ts";

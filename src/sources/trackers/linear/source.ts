@@ -2,8 +2,8 @@
 import type { Happening } from "../../../core/events.ts";
 import type { RunState } from "../../../core/state.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
-import { addSpec } from "../../../engine/growth.ts";
-import { readSourceFile } from "../../../engine/source-file.ts";
+import { addSpec } from "../../growth.ts";
+import { readSourceFile } from "../../source-file.ts";
 import type { Opening, TrackedSource } from "../open.ts";
 import { arrive, keyOf } from "./arrival.ts";
 import { type Specs, unfiled, unreadNote } from "./features.ts";

@@ -1,0 +1,128 @@
+// Runs a session on the host and model that the manifest names. Nothing stands in for them unless it is declared.
+import { BUILT_IN } from "../agents/catalogue.ts";
+import { type AgentRequest, type AgentResult, ProviderError } from "../agents/provider.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { Happening } from "../core/events.ts";
+import { scopeOf } from "../core/scopes.ts";
+import type { RunState } from "../core/state.ts";
+import type { FallbackCause, Runner, Seat } from "../core/team.ts";
+import type { Config } from "../store/config/types.ts";
+import type { RunContext } from "./context.ts";
+
+const CAUSES: Partial<Record<ProviderError["kind"], FallbackCause>> = { account: "unavailable", throttled: "capacity" };
+
+export async function runSeated(context: RunContext, request: AgentRequest): Promise<AgentResult> {
+  const { state, provider } = context;
+  const seat = seatFor(state, request);
+  if (!seat || isOverruled(state, seat)) return provider.run(request);
+  let first: ProviderError;
+  try {
+    return await runOn(context, seat, request);
+  } catch (error) {
+    first = refusal(error);
+  }
+  const reasons = [first.message];
+  let last = first;
+  for (const fallback of seat.fallbacks) {
+    if (!fallback.on.includes(CAUSES[first.kind] as FallbackCause)) continue;
+    // Said with its first sign of life, since one that is refused too has not been taken.
+    const say = (): void => sayTaken(context, seat, fallback, first.message);
+    try {
+      const result = await runOn(context, fallback, {
+        ...request,
+        onEvent(event) {
+          if (event.type === "session") say();
+          request.onEvent(event);
+        },
+      });
+      say();
+      return result;
+    } catch (error) {
+      const refused = refusal(error);
+      reasons.push(`${nameOf(fallback)}: ${refused.message}`);
+      if (last.kind !== "throttled") last = refused;
+    }
+  }
+  throw last.kind === "throttled" ? last : new ProviderError("account", unseated(state, seat, reasons.join("; ")));
+}
+
+/** Before anything is spent: says who pays for each other host, and holds the run if a seat has none that is ready. */
+export async function checkSeats(context: RunContext): Promise<Happening[]> {
+  const { state } = context;
+  const { team, specialists, charter } = state;
+  if (charter.verifies) return [];
+  const roles = ["developer", "qa", ...specialists.keys()];
+  const seats = [...roles.flatMap((role) => team.seats[role] ?? []), ...team.scopes].filter(
+    (seat) => !isOverruled(state, seat),
+  );
+  const runnersOf = (seat: Seat): Runner[] => [seat, ...seat.fallbacks.filter(({ on }) => on.includes("unavailable"))];
+  const others = new Set(seats.flatMap((seat) => [seat, ...seat.fallbacks]).map(({ host }) => host));
+  others.delete(context.config.provider);
+  const faults = new Map<string, string>();
+  const notes: Happening[] = [];
+  for (const host of others) {
+    try {
+      requireHost(context.config, host);
+      const account = await context.provider.account?.(undefined, [host]);
+      if (account) notes.push({ type: "note", text: `Work on ${host} is paid by: ${account.payer}` });
+    } catch (error) {
+      faults.set(host, messageOf(error));
+    }
+  }
+  const reasons = seats
+    .filter((seat) => runnersOf(seat).every(({ host }) => faults.has(host)))
+    .map((seat) => unseated(state, seat, faults.get(seat.host) as string));
+  return reasons.length > 0 ? [{ type: "run.held", reason: reasons.join("\n") }] : notes;
+}
+
+function seatFor({ team, tasks }: RunState, { role, task: id }: AgentRequest): Seat | undefined {
+  const task = role === "developer" ? tasks.get(id ?? "")?.task : undefined;
+  return (task && scopeOf(team, task)) ?? (Object.hasOwn(team.seats, role) ? team.seats[role] : undefined);
+}
+
+async function runOn(
+  { provider, config, state }: RunContext,
+  runner: Runner,
+  request: AgentRequest,
+): Promise<AgentResult> {
+  const { host } = runner;
+  requireHost(config, host);
+  // A model from flags or config means nothing to another host.
+  const model = host === request.provider ? (state.choices.model ?? runner.model ?? request.model) : runner.model;
+  return provider.run({ ...request, provider: host, model });
+}
+
+/** `--provider` is a person's word, and wins over the manifest. */
+function isOverruled({ choices }: RunState, { host }: Seat): boolean {
+  return choices.provider !== undefined && choices.provider !== host;
+}
+
+function requireHost({ providers }: Config, host: string): void {
+  const hosts = Object.keys({ ...BUILT_IN, ...providers });
+  if (!hosts.includes(host)) throw new UsageError(`there is no host named ${host}, only ${hosts.join(", ")}`);
+}
+
+/** Any other failure is the session's own, and no reason to change its host. */
+function refusal(error: unknown): ProviderError {
+  // A host that is unknown, or not installed or set up.
+  if (error instanceof UsageError) return new ProviderError("account", messageOf(error));
+  if (error instanceof ProviderError && CAUSES[error.kind]) return error;
+  throw error;
+}
+
+function sayTaken({ state, record }: RunContext, seat: Seat, fallback: Runner, reason: string): void {
+  const [from, to] = [nameOf(seat), nameOf(fallback)];
+  if (state.fallbacks.some((taken) => taken.seat === seat.name && taken.from === from && taken.to === to)) return;
+  record(
+    { type: "fallback.taken", seat: seat.name, from, to, reason },
+    { type: "note", text: `${seat.name} runs on its fallback, ${to}, in place of ${from}: ${reason}` },
+  );
+}
+
+function unseated({ team }: RunState, seat: Seat, why: string): string {
+  return `${seat.name} cannot run on ${nameOf(seat)}: ${why.replace(/\.$/, "")}. In ${team.manifest}, name another, or declare a fallback with "on": ["unavailable"].`;
+}
+
+function nameOf({ host, model }: Runner): string {
+  return model ? `${host} (${model})` : host;
+}
