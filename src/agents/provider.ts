@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Effort } from "../core/team.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Confinement } from "../workspace/types.ts";
 
@@ -34,6 +35,8 @@ export interface AgentRequest {
   /** The name of the provider that is to run it, for one that stands for several. */
   provider?: string;
   model?: string;
+  /** How hard the model reasons. Unset for its own default. */
+  effort?: Effort;
   maxTurns?: number;
   /** The id of an earlier session to go on with. */
   resume?: string;

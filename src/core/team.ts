@@ -10,10 +10,14 @@ export type FollowUpKind = (typeof FOLLOW_UP_KINDS)[number];
 export const FALLBACK_CAUSES = ["unavailable", "capacity"] as const;
 export type FallbackCause = (typeof FALLBACK_CAUSES)[number];
 
+export const EFFORTS = ["minimal", "low", "medium", "high", "xhigh", "max", "ultra"] as const;
+export type Effort = (typeof EFFORTS)[number];
+
 export interface Runner {
   host: string;
   /** Unset for whichever the role would have had. */
   model?: string;
+  effort?: Effort;
 }
 
 /** What runs a role or a scope, and what may stand in for it. */

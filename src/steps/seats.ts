@@ -59,7 +59,14 @@ export async function checkSeats(context: RunContext): Promise<Happening[]> {
   const others = new Set(seats.flatMap((seat) => [seat, ...seat.fallbacks]).map(({ host }) => host));
   others.delete(context.config.provider);
   const faults = new Map<string, string>();
-  const notes: Happening[] = [];
+  const notes = seats
+    .filter((seat) => ignoresEffort(context.config, seat))
+    .map(
+      ({ name, host }): Happening => ({
+        type: "note",
+        text: `${host} takes no reasoning_effort, so ${name} goes without.`,
+      }),
+    );
   for (const host of others) {
     try {
       requireHost(context.config, host);
@@ -89,12 +96,17 @@ async function runOn(
   requireHost(config, host);
   // A model from flags or config means nothing to another host.
   const model = host === request.provider ? (state.choices.model ?? runner.model ?? request.model) : runner.model;
-  return provider.run({ ...request, provider: host, model });
+  return provider.run({ ...request, provider: host, model, effort: runner.effort });
 }
 
 /** `--provider` is a person's word, and wins over the manifest. */
 function isOverruled({ choices }: RunState, { host }: Seat): boolean {
   return choices.provider !== undefined && choices.provider !== host;
+}
+
+function ignoresEffort({ providers }: Config, { host, effort }: Seat): boolean {
+  const agent = (providers[host] ?? BUILT_IN[host])?.agent;
+  return effort !== undefined && agent !== undefined && agent !== "claude" && agent !== "codex";
 }
 
 function requireHost({ providers }: Config, host: string): void {

@@ -1,6 +1,6 @@
 // The fields of `agent-execution-{slug}.json`. Those that its own tool requires have defaults here.
 import { z } from "zod";
-import { FALLBACK_CAUSES, FOLLOW_UP_KINDS, SPECIALISTS } from "../core/team.ts";
+import { EFFORTS, FALLBACK_CAUSES, FOLLOW_UP_KINDS, SPECIALISTS } from "../core/team.ts";
 
 const name = z.string().trim().min(1).max(200);
 const unused = z.unknown().optional();
@@ -22,7 +22,7 @@ const agent = z.strictObject({
   fallbacks: z
     .array(z.strictObject({ ...runner, on: z.array(z.enum(FALLBACK_CAUSES)).default(["capacity"]) }))
     .default([]),
-  reasoning_effort: z.string().optional(),
+  reasoning_effort: z.enum(EFFORTS).optional(),
   writable_roots: z.array(z.string()).default([]),
   mode: unused,
   report: unused,

@@ -75,9 +75,11 @@ function parseManifest(name: string, text: string): Manifest {
 function seatOf(manifest: Hosted, name: string, agent: ManifestAgent | undefined, note: Warn): Seat {
   const { strategy, allow_cross_host: mayCross } = manifest.capacity_policy;
   const host = agent?.host ?? manifest.host;
+  const effort = agent?.reasoning_effort;
   const declared = (agent?.fallbacks ?? []).map((fallback) => ({
     host: fallback.host ?? host,
     model: modelOf(fallback.model),
+    effort: (fallback.host ?? host) === host ? effort : undefined,
     on: fallback.on,
   }));
   const fallbacks = declared.filter((fallback) => strategy === "fallback" && (mayCross || fallback.host === host));
@@ -85,10 +87,9 @@ function seatOf(manifest: Hosted, name: string, agent: ManifestAgent | undefined
     const needs = strategy === "fallback" ? "allow_cross_host" : 'the strategy "fallback"';
     if (fallbacks.length < declared.length)
       note(`a fallback of ${name} is not used without ${needs} in capacity_policy.`);
-    if (agent.reasoning_effort) note(`the reasoning_effort of ${name} is not passed on.`);
     if (agent.writable_roots.length > 0) note(`the writable_roots of ${name} do not widen the sandbox.`);
   }
-  return { name, host, model: modelOf(agent?.model), fallbacks };
+  return { name, host, model: modelOf(agent?.model), effort, fallbacks };
 }
 
 function modelOf(model: string | undefined): string | undefined {

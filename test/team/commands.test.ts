@@ -30,7 +30,10 @@ test("a model that the API does not know pauses until a fallback is declared, an
   const { dir, slipway, json, sessions } = await cliProject({
     files: {
       "plan.md": planOf({ a: [] }),
-      "team.json": JSON.stringify({ version: 1, agents: { dev: { model: "claude-gone-1", fallbacks: [] } } }),
+      "team.json": JSON.stringify({
+        version: 1,
+        agents: { dev: { model: "claude-gone-1", reasoning_effort: "ultra", fallbacks: [] } },
+      }),
     },
     script: team({
       developer: (turn) => turn.model === "claude-gone-1" && apiError(404),
@@ -46,5 +49,7 @@ test("a model that the API does not know pauses until a fallback is declared, an
   expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
   expect(built.stderr).toContain("dev runs on its fallback, claude, in place of claude (claude-gone-1)");
   expect(sessions("tester")).toHaveLength(1);
+  expect(sessions("developer").at(-1).body.output_config.effort).toBe("max");
+  expect(sessions("tester")[0].body.output_config.effort).not.toBe("max");
   expect(git(dir, "show", `${built.branch}:src/a.js`)).toContain('"a"');
 });

@@ -31,11 +31,11 @@ test("version 1 has no mode of its own, and what cannot be honoured is said", ()
   });
   expect(team).toMatchObject({ enabled: ["tester"], mode: undefined, cycleLimits: { qa: 3, tester: 0 } });
   expect(team.seats).toMatchObject({
-    fixer: { model: "opus" },
+    fixer: { model: "opus", effort: "high" },
     qa: { model: undefined },
     validator: { host: "codex" },
   });
-  expect(team.warnings.join()).toMatch(/qa cannot be disabled.*reasoning_effort.*do not widen the sandbox/);
+  expect(team.warnings.join()).toMatch(/qa cannot be disabled.*do not widen the sandbox/);
 });
 
 test("a fallback needs the policy's leave, and is for capacity unless it says otherwise", () => {

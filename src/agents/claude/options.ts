@@ -27,6 +27,12 @@ function serve(tools: AgentTool[]): McpServerConfig {
   return createSdkMcpServer({ name: "slipway", tools: served });
 }
 
+/** The nearest of Claude's levels. */
+function effortOf({ effort }: AgentRequest): Options["effort"] {
+  if (effort === "minimal") return "low";
+  return effort === "ultra" ? "max" : effort;
+}
+
 /** The user's own servers go to the roles that can run commands: developers and QA. */
 export function optionsFor(
   request: AgentRequest,
@@ -40,6 +46,7 @@ export function optionsFor(
     title: request.name,
     systemPrompt: request.system,
     tools: request.tools,
+    effort: effortOf(request),
     mcpServers: {
       ...(request.tools.includes("Bash") ? (markServers(usersServers) as Record<string, McpServerConfig>) : {}),
       ...(request.extraTools.length > 0 ? { slipway: serve(request.extraTools) } : {}),

@@ -28,11 +28,12 @@ const FEATURES_OFF = `apps browser_use computer_use daemon_auto_start enable_req
 
 const DAY_SECONDS = 24 * 3600;
 
-function program({ home, modelUrl, toolsUrl, key, model, system }: Surroundings): Program {
+function program({ home, modelUrl, toolsUrl, key, model, effort, system }: Surroundings): Program {
   const [sdk] = requireOptional([SDK]) as [string];
   const instructions = join(home, "instructions.md");
   const config = {
     model,
+    model_reasoning_effort: effort,
     model_instructions_file: instructions,
     model_provider: "slipway",
     model_providers: {

@@ -1,3 +1,4 @@
+import type { Effort } from "../../core/team.ts";
 import type { Api } from "./wires.ts";
 
 /** What an agent is started with. Its paths and addresses hold inside the sandbox. */
@@ -11,6 +12,7 @@ export interface Surroundings {
   /** Only the relay has the real one. */
   key: string;
   model: string | undefined;
+  effort?: Effort;
   system: string;
 }
 

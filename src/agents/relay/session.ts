@@ -69,6 +69,7 @@ export async function converse(asked: AgentRequest, { name, driver, upstream, en
       toolsUrl: `${modelUrl}/mcp`,
       key: "held-by-slipway",
       model: asked.model,
+      effort: asked.effort,
       system: paragraphs(asked.system, INSTRUCTIONS),
     };
     const env = await door.prepare(driver.program(surroundings), surroundings);
