@@ -11,7 +11,7 @@ import {
 import { basename } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event, EventOf, Happening } from "../core/events.ts";
-import { advance } from "../core/fold.ts";
+import { advance, fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
 import { isCheckpointDue, writeCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
@@ -65,14 +65,21 @@ export class Journal {
     }
   }
 
+  /** All of them or none. Each is stored before a listener hears it, with the state just after it. */
   record(...happenings: Happening[]): void {
     const at = Date.now();
     const events = happenings.map((happening): Event => ({ ...happening, at }));
+    const before = this.#length;
     this.#write(lines(events));
     this.#lines += events.length;
     const offset = this.#length;
     for (const [index, event] of events.entries()) {
-      advance(this.state, event);
+      try {
+        advance(this.state, event);
+      } catch (error) {
+        this.#takeBack(before);
+        throw error;
+      }
       // Before the listeners, which may record more.
       if (index === events.length - 1 && offset === this.#length) this.#checkpoint();
       for (const listener of this.#listeners) listener(event, this.state);
@@ -91,6 +98,17 @@ export class Journal {
       closeSync(this.#fd);
       this.#lock.release();
     }
+  }
+
+  /** An event that cannot be folded would make the run unreadable for good, and may have changed half of the state. */
+  #takeBack(length: number): void {
+    ftruncateSync(this.#fd, length);
+    const reader = new JournalReader(this.dir);
+    const state = reader.fold();
+    for (const key of Object.keys(this.state)) Reflect.deleteProperty(this.state, key);
+    Object.assign(this.state, state);
+    this.#length = reader.offset;
+    this.#lines = reader.line;
   }
 
   #checkpoint(): void {
@@ -121,6 +139,8 @@ export class Journal {
 /** All of them or none: a run with no work in it would pass for a finished one. */
 function begin(dir: string, events: Event[]): void {
   const draft = `${journalPath(dir)}.new`;
+  // A run that cannot be folded must not be stored.
+  fold(structuredClone(events));
   try {
     writeFileSync(draft, lines(events), { flush: true });
     renameSync(draft, journalPath(dir));
