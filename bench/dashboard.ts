@@ -11,10 +11,9 @@ import { journalPath, lockPath } from "../src/store/journal-reader.ts";
 import { lockFile } from "../src/store/lock.ts";
 import { projectRoot } from "../src/store/runs.ts";
 import { launchChromium, linkOf } from "../test/support/browser.ts";
-import { lines, simulatedRun, writeRun } from "./dashboard/journal.ts";
+import { lines, simulatedRun, USUAL_TURNS, writeRun } from "./simulated-run.ts";
 
 const TASKS = Number(process.argv[2] ?? 2_000);
-const ACTIVITIES = 32;
 const LAUNCHES = 3;
 const FRAMES = 120;
 /** Held back, and then written while the page is scrolled. */
@@ -25,7 +24,7 @@ await execa(process.execPath, [join(packageRoot, "scripts/build.mjs")], { stdio:
 const scratch = mkdtempSync(join(tmpdir(), "slipway-bench-"));
 await execa("git", ["init", "-q", scratch]);
 const root = projectRoot(scratch);
-const events = simulatedRun("large", TASKS, ACTIVITIES);
+const events = simulatedRun("large", TASKS, USUAL_TURNS);
 const held = events.splice(-Math.ceil(events.length * LIVE_SHARE));
 // As if the run had got here just now.
 const shift = Date.now() - (events.at(-1) as Event).at;

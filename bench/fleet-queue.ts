@@ -6,7 +6,7 @@ import { advance, fold } from "../dist/core/fold.js";
 import { keyOf, roleOf, type Step } from "../dist/core/steps.js";
 import { limitsOf } from "../dist/engine/limits.js";
 import { defaultConfig } from "../dist/store/config/defaults.js";
-import { resultOf } from "./engine/long-journal.ts";
+import { resultOf } from "./simulated-run.ts";
 
 const MINUTE = 60_000;
 const LANES_EACH = 4;
@@ -17,7 +17,7 @@ const MERGE_MS_FOR_A_TASK = 100;
 
 /** Tasks landed in an hour. `redShare` of the tasks fail their first check, and are found by splitting the batch. */
 function simulate(workers: number, checkMinutes: number, redShare: number): number {
-  let [seed, now, serial] = [1, 0, 0];
+  let [seed, now] = [1, 0];
   const random = (): number => {
     seed = (seed * 48271) % 2147483647;
     return seed / 2147483647;
@@ -41,7 +41,7 @@ function simulate(workers: number, checkMinutes: number, redShare: number): numb
   const faulty = new Set(tasks.filter(() => random() < redShare).map(({ id }) => id));
   const outcomeOf = (step: Step): Happening => {
     const culprit = step.kind === "check" && step.tasks.find((task) => faulty.has(task));
-    if (!culprit) return resultOf(step, ++serial, state.tip);
+    if (!culprit) return resultOf(step, state.tip);
     if (step.tasks.length > 1) return { type: "batch.split", tasks: step.tasks };
     faulty.delete(culprit);
     return { type: "task.returned", task: culprit, report: "", fingerprint: "" };

@@ -1,26 +1,20 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Journal } from "../../dist/store/journal.js";
 import { makeProject } from "../project.ts";
 import { SLIPWAY_CLI } from "../race/contenders.ts";
-import { longJournal } from "./long-journal.ts";
+import { simulatedRun, USUAL_TURNS, writeRun } from "../simulated-run.ts";
 import { median, milliseconds } from "./shared.ts";
 
 const REPEATS = 15;
 
-export async function startUp([tasks = 2000, events = 100_000]: number[]): Promise<string[]> {
+export async function startUp([tasks = 2000]: number[]): Promise<string[]> {
   const project = await makeProject({ "README.md": "" });
-  const text = longJournal("long", tasks, events);
-  const [written, copied] = ["written", "copied"].map((run) => join(project.dir, ".slipway/runs", run)) as [
-    string,
-    string,
-  ];
-  for (const dir of [written, copied]) mkdirSync(dir, { recursive: true });
-  writeFileSync(join(copied, "journal.jsonl"), text);
-  const [first, ...rest] = text
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const events = simulatedRun("long", tasks, USUAL_TURNS);
+  writeRun(project.dir, "copied", events);
+  const written = join(project.dir, ".slipway/runs/written");
+  mkdirSync(written);
+  const [first, ...rest] = structuredClone(events);
   const journal = await Journal.open(written, [first]);
   for (const event of rest) journal.record(event);
   await journal.close();
@@ -39,6 +33,6 @@ export async function startUp([tasks = 2000, events = 100_000]: number[]): Promi
   const [bare = 0, help = 0, status = 0, cold = 0] = times.map(median);
   return [
     `--help: ${(help / bare).toFixed(1)} times a bare node (${Math.round(bare)} ms).`,
-    `status on ${tasks} tasks and ${events} events: ${(status / bare).toFixed(1)} times; ${(cold / bare).toFixed(1)} with no checkpoint.`,
+    `status on ${tasks} tasks and ${events.length} events: ${(status / bare).toFixed(1)} times; ${(cold / bare).toFixed(1)} with no checkpoint.`,
   ];
 }

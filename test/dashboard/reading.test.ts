@@ -2,7 +2,7 @@ import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { lines, simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
+import { lines, simulatedRun, writeRun } from "../../bench/simulated-run.ts";
 import { fold } from "../../src/core/fold.ts";
 import { FollowedRun, Reading } from "../../src/dashboard/followed-run.ts";
 import { resumeFlagsFor } from "../../src/dashboard/resume.ts";

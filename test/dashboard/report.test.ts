@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
-import { simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
+import { simulatedRun, writeRun } from "../../bench/simulated-run.ts";
 import { renderHtmlReport } from "../../src/dashboard/html-report.ts";
 import { commit, git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
 import { expectSound, inChromium, MARKUP, openPage } from "./support.ts";

@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { lines, simulatedRun, writeRun } from "../../bench/dashboard/journal.ts";
+import { lines, simulatedRun, writeRun } from "../../bench/simulated-run.ts";
 import { startDashboard } from "../../src/dashboard/server.ts";
 import { Orchestrator } from "../../src/index.ts";
 import { findProjects } from "../../src/store/scan.ts";

@@ -1,11 +1,12 @@
 // A long journal, made by the real `decide` and `fold` on a simulated clock. Only the steps' results are made up.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { decide } from "../../src/core/decide.ts";
-import type { Event, Happening, Limits } from "../../src/core/events.ts";
-import { advance, fold } from "../../src/core/fold.ts";
-import type { RunState } from "../../src/core/state.ts";
-import { keyOf, roleOf, type Step, taskOf } from "../../src/core/steps.ts";
+import { loadRoles } from "../src/agents/roles.ts";
+import { decide } from "../src/core/decide.ts";
+import type { Event, Happening, Limits } from "../src/core/events.ts";
+import type { CheckSummary } from "../src/core/evidence.ts";
+import { advance, fold } from "../src/core/fold.ts";
+import { keyOf, roleOf, type Step, taskOf } from "../src/core/steps.ts";
 
 const LIMITS: Limits = {
   lanes: 8,
@@ -18,10 +19,32 @@ const LIMITS: Limits = {
   answers: "defaults",
   sandbox: true,
 };
-const USAGE = { inputTokens: 900, outputTokens: 300, cacheReadTokens: 0, cacheWriteTokens: 0, calls: 1, costUsd: 0.3 };
+const USAGE = {
+  inputTokens: 12,
+  outputTokens: 240,
+  cacheReadTokens: 9000,
+  cacheWriteTokens: 800,
+  calls: 1,
+  costUsd: 0.01,
+  model: "a-model",
+  endpoint: "http://127.0.0.1",
+};
+const CHECK = { name: "test", kind: "unit", command: "true" } as const;
+const SUMMARY: CheckSummary = {
+  name: "test",
+  kind: "unit",
+  status: "passed",
+  durationMs: 900,
+  errors: [],
+  errorCount: 0,
+  notes: [],
+};
 
-/** A whole run of so many tasks, in which each agent reports `activities` times. */
-export function simulatedRun(run: string, tasks: number, activities: number): Event[] {
+/** With so many turns, a task leaves 50 events. */
+export const USUAL_TURNS = 15;
+
+/** A whole run of so many tasks. In each turn an agent reports what it does, and what that cost. */
+export function simulatedRun(run: string, tasks: number, turns: number): Event[] {
   const source = { key: run, title: `A backlog of ${tasks} tasks`, taken: [] };
   const charter = {
     run,
@@ -29,7 +52,7 @@ export function simulatedRun(run: string, tasks: number, activities: number): Ev
     base: "0".repeat(40),
     fresh: false,
     projectKind: "library",
-    roles: {},
+    roles: loadRoles("."),
     guidance: "",
   } as const;
   let now = Date.now() - tasks * 40_000;
@@ -55,9 +78,12 @@ export function simulatedRun(run: string, tasks: number, activities: number): Ev
     const { step, due } = active.sort((a, b) => b.due - a.due).pop() as (typeof active)[number];
     const [key, role] = [keyOf(step), roleOf(step)];
     now = due;
-    for (let n = 0; role && n < activities; n += 1) record({ type: "activity", key, text: `Edit src/module-${n}.ts` });
-    if (role) record({ type: "spent", key, role, task: taskOf(step), usage: USAGE });
-    record(resultOf(step, state), { type: "step.ended", key });
+    if (role) {
+      const spent: Happening = { type: "spent", key, role, task: taskOf(step), usage: USAGE };
+      for (let n = 0; n < turns; n += 1) record(spent, { type: "activity", key, text: `Edit src/module-${n}.ts` });
+      record(spent);
+    }
+    record(resultOf(step, state.tip), { type: "step.ended", key });
   }
 }
 
@@ -84,11 +110,11 @@ function plan(size: number): Happening {
   return { type: "work.added", work: { context: "", sections: [], criteria, tasks, approved: true } };
 }
 
-function resultOf(step: Step, state: RunState): Happening {
+export function resultOf(step: Step, tip: string): Happening {
   const filesOf = (task: string): string[] => [`src/${task}.ts`];
   switch (step.kind) {
     case "baseline":
-      return { type: "baseline.taken", checks: [], summaries: [], stories: [] };
+      return { type: "baseline.taken", checks: [CHECK], summaries: [SUMMARY], stories: [] };
     case "show-plan":
       return { type: "plan.shown", hash: "plan" };
     case "develop": {
@@ -107,7 +133,7 @@ function resultOf(step: Step, state: RunState): Happening {
         type: "batch.landed",
         commit: step.commit,
         tasks: step.tasks,
-        summaries: [],
+        summaries: [SUMMARY],
         evidence: {},
         staleStories: [],
       };
@@ -120,7 +146,7 @@ function resultOf(step: Step, state: RunState): Happening {
       return { type: "review.finished", ...range, criteria, lookedAt: [], findings: [], lessons: [] };
     }
     case "seal":
-      return { type: "run.sealed", tip: state.tip, commit: state.tip };
+      return { type: "run.sealed", tip, commit: tip };
     case "adopt":
       return { type: "plan.approved" };
     default:
