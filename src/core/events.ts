@@ -1,12 +1,13 @@
 import type { Errand } from "./errands.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Evaluation, Goal, Validation, Yardstick } from "./goal.ts";
+import type { Change, CriterionReport, ReportedFinding, Submission, TaskEvidence } from "./results.ts";
 import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
 import type { Specialist, TakenFallback, Team } from "./team.ts";
 import type { IssueLink, TrackerSource } from "./tracker.ts";
-import type { Usage } from "./usage.ts";
-import type { Cause, Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
+import type { Quote, Usage } from "./usage.ts";
+import type { Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
 
 export const JOURNAL_VERSION = 1;
 
@@ -126,72 +127,6 @@ export interface Spec {
   edgeCases?: string[];
   risks?: string[];
   kind?: Task["kind"];
-}
-
-export interface Submission {
-  base: string;
-  work: string;
-  files: string[];
-  summary: string;
-  testChanges: Array<{ test: string; reason: string }>;
-  noRedReason?: string;
-  proofs: Array<{ criterion: string; test: string }>;
-}
-
-/** One commit on the run branch, or on its way there. */
-export interface Change {
-  commit: string;
-  /** Empty when there was nothing to change. */
-  files: string[];
-  lines: number;
-  /** Sensitive paths, and manifests whose dependencies changed. */
-  sensitive: string[];
-  newDependencies: string[];
-}
-
-export interface TaskEvidence {
-  /** Tests that failed without the change and pass with it. */
-  redTests: string[];
-  /** By criterion: what the engine ran for it. */
-  proved: Record<string, string>;
-  exceptions: Exception[];
-  changedTests: string[];
-  notes: string[];
-}
-
-export interface Proof {
-  by: "test" | "story" | "command";
-  /** The test's name, the story's id, or the command. */
-  what: string;
-  commit: string;
-}
-
-export interface CriterionReport {
-  id: string;
-  result: "pass" | "fail" | "unverified";
-  evidence: string;
-  proof?: Proof;
-  story?: Story;
-  screenshots?: string[];
-  /** Console errors and failed requests seen in the replay. */
-  notes?: string[];
-  replayMs?: number;
-  /** Set for a regression. */
-  cause?: Cause;
-}
-
-export interface ReportedFinding extends Finding {
-  repeats?: string;
-  /** The specialist that QA calls for. */
-  call?: string;
-  /** It is about code that this reviewer had passed. */
-  onPassedCode?: boolean;
-}
-
-export interface Quote {
-  payer: string;
-  model?: string;
-  notional: boolean;
 }
 
 export type Verdict = "approved" | "rejected" | "failed";

@@ -1,6 +1,7 @@
 // A finding's life: open, fixing, fixed, and closed only by the reviewer that raised it.
 
-import type { EventOf, ReportedFinding } from "./events.ts";
+import type { EventOf } from "./events.ts";
+import type { ReportedFinding } from "./results.ts";
 import { cycleLimit, ownerOf } from "./specialists.ts";
 import type { FindingState, Handlers, RunState, TaskState } from "./state.ts";
 import { addLooseTask, newTaskState } from "./task-index.ts";

@@ -1,7 +1,7 @@
 import { errandReasons } from "./errands.ts";
-import type { Proof } from "./events.ts";
 import { unsettledFindings } from "./findings.ts";
 import { goalReasons } from "./goal-steps.ts";
+import type { Proof } from "./results.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "./review.ts";
 import type { CriterionState, RunState } from "./state.ts";
 import { isDone, tasksWith } from "./task-index.ts";

@@ -1,6 +1,7 @@
 // The merge queue: a chain of one commit for each task, on top of the tip.
-import type { Change, EventOf } from "./events.ts";
+import type { EventOf } from "./events.ts";
 import { closeEngineFindings, fixLanded, raiseEngineFinding } from "./findings.ts";
+import type { Change } from "./results.ts";
 import { applyEarlyReviews } from "./review.ts";
 import { raiseSize, sizeOfDiff } from "./size.ts";
 import type { Handlers, Landing, RunState, TaskState } from "./state.ts";

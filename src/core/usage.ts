@@ -19,3 +19,9 @@ export interface Usage extends Tokens {
 export function totalTokens(tokens: Tokens): number {
   return tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
 }
+
+export interface Quote {
+  payer: string;
+  model?: string;
+  notional: boolean;
+}

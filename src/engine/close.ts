@@ -3,25 +3,20 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { judgeBatch } from "../checks/evidence/index.ts";
 import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Closing } from "../core/outcome.ts";
 import { branchOf, type RunState } from "../core/state.ts";
-import { some } from "../core/text.ts";
 import { owe, settle } from "../sources/trackers/owed.ts";
-import { outsideEntry } from "../steps/check.ts";
-import { benchOf } from "../steps/context.ts";
 import { withProgress } from "../steps/marks.ts";
-import { dropsBase } from "../steps/run-branch.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal } from "../store/journal.ts";
-import { advanceCheckout, mergeCommits } from "../workspace/git/close.ts";
+import { advanceCheckout } from "../workspace/git/close.ts";
 import { branchRef, refsOf } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { recoverLanes } from "../workspace/lanes/upkeep.ts";
-import { openWorkspace } from "../workspace/open.ts";
 import { shippable } from "../workspace/standing.ts";
+import { join } from "./join.ts";
 
 export interface CloseOptions {
   /** Merge what has landed and been reviewed, though the run is not approved. */
@@ -46,7 +41,9 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
     );
   const from = await repo.resolve(branch ? `refs/heads/${branch}` : "HEAD");
   const result =
-    ship.commit === base ? { commit: from ?? base } : await join(repo, config, journal, from, ship.commit, options);
+    ship.commit === base
+      ? { commit: from ?? base }
+      : await join(repo, config, journal, from, ship.commit, options.signal);
   if ("reasons" in result) return { run, closed: false, ...result };
   if (result.commit !== (from ?? base)) await advanceCheckout(repo, { branch, from, to: result.commit });
 
@@ -59,69 +56,6 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   await dropRefs(repo, run, partial ? ship.commit : undefined);
   const untold = await settle(repo.root, journal, { signal: options.signal });
   return { run, closed: true, untold, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
-}
-
-/** The commit that holds both the person's work and the run's. One that is new is checked first. */
-async function join(
-  repo: Repo,
-  config: Config,
-  { state, dir }: Journal,
-  theirs: string | undefined,
-  ours: string,
-  { signal }: CloseOptions,
-): Promise<{ commit: string } | Pick<Closing, "reasons" | "next">> {
-  if (!theirs) return { commit: ours };
-  const { next, ...merged } = await combine(repo, state, theirs, ours);
-  if ("conflicts" in merged)
-    return { reasons: [`Your branch has moved, and conflicts with the run in ${some(merged.conflicts)}.`], next };
-  if (merged.commit === ours || merged.commit === theirs) return merged;
-
-  const workspace = openWorkspace(repo, config);
-  try {
-    const judgement = await judgeBatch(await benchOf({ repo, config, dir, signal, lanes: workspace.lanes }), {
-      base: theirs,
-      entries: [outsideEntry("person", merged.commit)],
-      checks: state.checks,
-      stories: [...state.stories.values()],
-      allStories: true,
-    });
-    if (judgement.verdict === "unverified")
-      throw new UsageError(
-        `Could not verify the merge: ${judgement.cause}`,
-        `Nothing has moved, and the work is on ${branchOf(state.charter.run)}. Mend that, then run \`slipway close\` again.`,
-      );
-    if (judgement.verdict !== "red") return merged;
-    return {
-      reasons: [`Your branch has moved, and the checks fail when the run is merged with it.\n${judgement.report}`],
-      next,
-    };
-  } finally {
-    await workspace.close();
-  }
-}
-
-/** Moves nothing. `next` is how a person goes on if the result will not do. */
-async function combine(
-  repo: Repo,
-  { charter, source }: RunState,
-  theirs: string,
-  ours: string,
-): Promise<({ commit: string } | { conflicts: string[] }) & { next: string }> {
-  const [{ base }, branch] = [charter, branchOf(charter.run)];
-  const then = "switch back, and run: slipway resume";
-  if (await dropsBase(repo, base, theirs, ours)) {
-    const next = `git rebase --onto ${theirs} ${base} ${branch}, ${then}`;
-    const message = `${source.title}\n\nSlipway-Run: ${charter.run}`;
-    const applied = await repo.applyChange({ base, work: ours, onto: theirs, message });
-    const conflicts = [...applied.conflicts, ...applied.staleLockfiles];
-    return conflicts.length > 0
-      ? { conflicts, next }
-      : { commit: applied.changes.length > 0 ? applied.commit : theirs, next };
-  }
-  const next = `merge your branch into ${branch}, ${then}`;
-  if (await repo.isAncestor(theirs, ours)) return { commit: ours, next };
-  if (await repo.isAncestor(ours, theirs)) return { commit: theirs, next };
-  return { ...(await mergeCommits(repo, theirs, ours, `Merge ${branch}\n\n${source.title}`)), next };
 }
 
 async function markInCheckout(repo: Repo, state: RunState, landings: number): Promise<void> {

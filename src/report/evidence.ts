@@ -1,7 +1,8 @@
 // What a run showed, as plain data. The Markdown, JSON and HTML reports and the dashboard are all views of this.
-import type { Proof } from "../core/events.ts";
+
 import { CHECK_KINDS, type CheckKind, type CheckSummary, type Exception } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf, proofOf } from "../core/gate.ts";
+import type { Proof } from "../core/results.ts";
 import { branchOf, type CriterionState, type FindingState, type RunState, type TaskStatus } from "../core/state.ts";
 import type { Cause, Finding, TaskKind } from "../core/work.ts";
 import { type Attention, attentionOf } from "./attention.ts";

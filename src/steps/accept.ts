@@ -1,6 +1,6 @@
-import type { Submission } from "../core/events.ts";
 import { listFindings } from "../core/intake.ts";
 import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../core/prompt-parts.ts";
+import type { Submission } from "../core/results.ts";
 import type { TaskState } from "../core/state.ts";
 import { some } from "../core/text.ts";
 import type { Performer } from "./context.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { Change } from "../core/events.ts";
+import type { Change } from "../core/results.ts";
 import { isLockfile } from "../workspace/git/paths.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { FileChange } from "../workspace/types.ts";

@@ -1,7 +1,8 @@
 import { type Batch, type Bench, type Entry, type Judgement, judgeBatch } from "../checks/evidence/index.ts";
 import { UsageError } from "../core/errors.ts";
-import type { Happening, Submission, TaskEvidence } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import type { Exception } from "../core/evidence.ts";
+import type { Submission, TaskEvidence } from "../core/results.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { fillsTestGap } from "../team/bounds.ts";
 import { benchOf, type Performer } from "./context.ts";

@@ -1,5 +1,6 @@
-import type { EventOf, Happening, Submission } from "../core/events.ts";
+import type { EventOf, Happening } from "../core/events.ts";
 import { paragraphs } from "../core/prompt-parts.ts";
+import type { Submission } from "../core/results.ts";
 import type { TaskState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { MARKER, withMarker } from "../sources/trackers/linear/marker.ts";

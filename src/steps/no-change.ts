@@ -1,6 +1,7 @@
 import { type Bench, findPassingTest } from "../checks/evidence/index.ts";
-import type { Happening, TaskEvidence } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import { proofOf } from "../core/gate.ts";
+import type { TaskEvidence } from "../core/results.ts";
 import { isIntegration } from "../core/scopes.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { clip, some } from "../core/text.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../agents/outputs.ts";
 import { remarksOn } from "../checks/evidence/index.ts";
-import type { ReportedFinding } from "../core/events.ts";
+import type { ReportedFinding } from "../core/results.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
 import { fixPaths } from "../team/bounds.ts";

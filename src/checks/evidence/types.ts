@@ -1,5 +1,5 @@
-import type { TaskEvidence } from "../../core/events.ts";
 import type { Check, CheckSummary, Exception, Story } from "../../core/evidence.ts";
+import type { TaskEvidence } from "../../core/results.ts";
 import type { TaskKind } from "../../core/work.ts";
 import type { Config } from "../../store/config/types.ts";
 import type { Repo } from "../../workspace/git/repo.ts";

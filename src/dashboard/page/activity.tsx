@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import type { LogLine, LogPage } from "../log.ts";
 import { useResource } from "./data.ts";
 import { timeOfDay } from "./format.ts";
+import type { Head } from "./head.ts";
 import { Card, Empty, Pending, Search } from "./parts/basics.tsx";
 import { link } from "./place.ts";
-import type { Head } from "./run.tsx";
 
 export function Activity({ head }: { head: Head }): JSX.Element {
   const [role, setRole] = useState("");

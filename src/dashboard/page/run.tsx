@@ -3,11 +3,11 @@ import { useEffect } from "preact/hooks";
 import { dollars } from "../../core/caps.ts";
 import { count } from "../../core/text.ts";
 import { thousands } from "../../report/usage-text.ts";
-import type { RunHead } from "../views/head.ts";
 import { Activity } from "./activity.tsx";
-import { useNow, useResource } from "./data.ts";
+import { useResource } from "./data.ts";
 import { EvidenceTab } from "./evidence/evidence.tsx";
 import { duration, LABEL_TONES, standingOf } from "./format.ts";
+import { type Head, useClock } from "./head.ts";
 import { Overview } from "./overview/overview.tsx";
 import { Meter, type Parent, Pending, Pill } from "./parts/basics.tsx";
 import { Progress } from "./parts/progress.tsx";
@@ -16,8 +16,6 @@ import { Controls } from "./steer/controls.tsx";
 import { Toast } from "./steer/form.tsx";
 import { Needs } from "./steer/needs.tsx";
 import { TaskDrawer, Tasks } from "./tasks.tsx";
-
-export type Head = RunHead & { root: string; refusal?: string };
 
 const TABS = { overview: Overview, tasks: Tasks, activity: Activity, evidence: EvidenceTab };
 
@@ -66,12 +64,6 @@ export function Run(): JSX.Element {
       <Toast />
     </>
   );
-}
-
-/** Time at work, which goes on between events. */
-export function useClock({ status, clock, updatedAt }: RunHead): number {
-  const now = useNow(status === "running");
-  return status === "running" ? clock + Math.max(0, now - updatedAt) : clock;
 }
 
 function Figures({ head }: { head: Head }): JSX.Element {

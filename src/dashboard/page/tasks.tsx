@@ -7,11 +7,11 @@ import { LogLines } from "./activity.tsx";
 import { useResource } from "./data.ts";
 import { Diff } from "./evidence/diff.tsx";
 import { TASK_TONES } from "./format.ts";
+import type { Head } from "./head.ts";
 import { Card, Choice, Empty, mentions, Part, Pending, Search, Some, TaskLink, TaskState } from "./parts/basics.tsx";
 import { Drawer } from "./parts/dialog.tsx";
 import { Windowed } from "./parts/windowed.tsx";
 import { link } from "./place.ts";
-import type { Head } from "./run.tsx";
 import { TaskControls } from "./steer/controls.tsx";
 
 export function Tasks(): JSX.Element {

@@ -2,10 +2,10 @@
 import { briefErrand, briefIsWaiting, REFINE } from "../../core/brief.ts";
 import { draftOf } from "../../core/draft.ts";
 import { estimateUsd } from "../../core/estimate.ts";
-import type { Quote } from "../../core/events.ts";
 import type { Label } from "../../core/gate.ts";
 import { branchOf, type RunState, type TaskStatus } from "../../core/state.ts";
 import { doneCount, tasksWith } from "../../core/task-index.ts";
+import type { Quote } from "../../core/usage.ts";
 import type { Plan, Question } from "../../core/work.ts";
 import { labelCounts } from "../../report/release.ts";
 import { fits } from "./fits.ts";

@@ -8,6 +8,7 @@ import { Card, Empty, Pending, Some } from "../parts/basics.tsx";
 import { Drawer } from "../parts/dialog.tsx";
 import { Windowed } from "../parts/windowed.tsx";
 import { here, link } from "../place.ts";
+import { changeLink } from "./change-link.ts";
 import { Criteria } from "./criteria.tsx";
 import { Diff } from "./diff.tsx";
 import { Findings } from "./findings.tsx";
@@ -62,12 +63,6 @@ export function Evidence({ evidence }: Props): JSX.Element {
       <ChangeDrawer evidence={evidence} />
     </>
   );
-}
-
-/** Undefined for a task that has not landed. */
-export function changeLink({ landings }: EvidenceView, task: string | undefined, file?: string): string | undefined {
-  const index = task === undefined ? -1 : landings.findLastIndex((landing) => landing.task === task);
-  return index < 0 ? undefined : link({ change: `${index}`, file });
 }
 
 function AllClear({ isWhole }: { isWhole: boolean }): JSX.Element {

@@ -3,7 +3,7 @@ import type { FindingRecord } from "../../../report/evidence.ts";
 import type { EvidenceView } from "../../views/evidence.ts";
 import { FINDING_WORDS, SEVERITY_TONES } from "../format.ts";
 import { Pill, Some } from "../parts/basics.tsx";
-import { changeLink } from "./evidence.tsx";
+import { changeLink } from "./change-link.ts";
 
 const ORDER = Object.keys(FINDING_WORDS);
 

@@ -3,8 +3,8 @@ import { dollars } from "../../../core/caps.ts";
 import { describeSpend } from "../../../report/usage-text.ts";
 import type { Overview } from "../../views/overview.ts";
 import { duration } from "../format.ts";
+import type { Head } from "../head.ts";
 import { Card, Empty, Meter } from "../parts/basics.tsx";
-import type { Head } from "../run.tsx";
 
 export function Cost({ head, overview: { spending, byRole } }: { head: Head; overview: Overview }): JSX.Element {
   const { budgetUsd, spend } = head;

@@ -5,9 +5,9 @@ import type { TaskRow } from "../../views/tasks.ts";
 
 import { useNow, useResource } from "../data.ts";
 import { duration, timeOfDay } from "../format.ts";
+import type { Head } from "../head.ts";
 import { Card, Empty, Pending, TaskLink } from "../parts/basics.tsx";
 import { link } from "../place.ts";
-import type { Head } from "../run.tsx";
 import { Cost } from "./cost.tsx";
 import { Graph } from "./graph.tsx";
 import { Timeline } from "./timeline.tsx";

@@ -3,10 +3,10 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Span, Work } from "../../timeline.ts";
 import type { Overview } from "../../views/overview.ts";
 import { duration, px } from "../format.ts";
+import { type Head, useClock } from "../head.ts";
 import { Card, Empty } from "../parts/basics.tsx";
 import { useSight } from "../parts/windowed.tsx";
 import { link } from "../place.ts";
-import { type Head, useClock } from "../run.tsx";
 
 const WORKS: Work[] = ["planning", "building", "checking", "reviewing", "waiting"];
 const [AXIS, ROW, BAR] = [24, 26, 18];

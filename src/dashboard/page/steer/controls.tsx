@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { dollars } from "../../../core/caps.ts";
 import { describeSpend } from "../../../report/usage-text.ts";
 import type { TaskDetail } from "../../views/tasks.ts";
-import type { Head } from "../run.tsx";
+import type { Head } from "../head.ts";
 import { ActionForm, Prompt } from "./form.tsx";
 
 /** A button that will start spending says so. */

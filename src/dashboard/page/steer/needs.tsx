@@ -4,9 +4,9 @@ import { count } from "../../../core/text.ts";
 import type { Plan } from "../../../core/work.ts";
 import { useNow } from "../data.ts";
 import { type Tone, timeOfDay } from "../format.ts";
+import type { Head } from "../head.ts";
 import { type Parent, Some, TaskLink } from "../parts/basics.tsx";
 import { link } from "../place.ts";
-import type { Head } from "../run.tsx";
 import { andResume, Revise } from "./controls.tsx";
 import { ActionForm } from "./form.tsx";
 
