@@ -7,10 +7,9 @@ import { confirm } from "@clack/prompts";
 import { Argument, Command } from "commander";
 import { execa } from "execa";
 import { positiveNumber } from "../src/cli/surface/flags.ts";
-import { dollars } from "../src/core/caps.ts";
 import { EXIT } from "../src/core/exit.ts";
 import type { RunSummary } from "../src/core/outcome.ts";
-import { count } from "../src/core/text.ts";
+import { count, dollars } from "../src/core/text.ts";
 import { caseNames, requestOf, score, stage, UNPRICED_TOKENS } from "./case.ts";
 
 interface Flags {

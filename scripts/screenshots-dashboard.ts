@@ -2,7 +2,8 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { DEMO_REQUEST, stageDemo } from "../src/demo/index.ts";
+import { stageDemo } from "../src/demo/stage.ts";
+import { DEMO_REQUEST } from "../src/demo/work.ts";
 import { launchChromium, linkOf } from "../test/support/browser.ts";
 
 const root = join(import.meta.dirname, "..");

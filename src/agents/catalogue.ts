@@ -1,10 +1,11 @@
 // The agents that Slipway can run, and how a provider is made from its settings.
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { AgentKind, ProviderSettings } from "../store/config/types.ts";
+import type { Env } from "../store/home.ts";
 import { anyAgent, gemini, opencode } from "./acp/agents.ts";
 import { type ClaudeCodeOptions, ClaudeCodeProvider } from "./claude/provider.ts";
 import { codex } from "./codex/driver.ts";
-import { type Env, loadKey, whereKeysGo } from "./endpoints/env-files.ts";
+import { loadKey, whereKeysGo } from "./endpoints/env-files.ts";
 import { type Provider, ProviderError } from "./provider.ts";
 import type { Driver } from "./relay/driver.ts";
 import { RelayedProvider } from "./relay/provider.ts";

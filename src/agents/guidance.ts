@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { ProjectKind } from "../core/work.ts";
+import { isFile } from "../store/files.ts";
 import { isShareable } from "../store/inside.ts";
 import { LESSONS_FILE } from "../store/memory.ts";
 import { readTextFile } from "../store/read-file.ts";
@@ -57,7 +58,7 @@ export function loadGuidance(checkout: string): string {
 function readerOf(root: string): Reader {
   const seen = new Set<string>();
   return (given) => {
-    if (!existsSync(given) || !statSync(given).isFile() || !isShareable(root, given)) return undefined;
+    if (!isFile(given) || !isShareable(root, given)) return undefined;
     const path = realpathSync(given);
     if (seen.has(path)) return undefined;
     seen.add(path);

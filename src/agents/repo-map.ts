@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupBy } from "../core/lists.ts";
 
 const MAX_FOLDERS = 40;
 const TOP_FILES = 25;
@@ -8,19 +9,19 @@ const SAMPLE = 3;
 
 /** A few lines on what is where, so that an agent explores less. The shallowest folders are kept. */
 export function repoMap(files: string[]): string {
-  const folders = new Map<string, string[]>();
-  for (const file of files) {
-    if (file.startsWith(".slipway/")) continue;
-    const folder = posix.dirname(file);
-    const names = folders.get(folder) ?? folders.set(folder, []).get(folder);
-    names?.push(posix.basename(file));
-  }
+  const folders = groupBy(
+    files.filter((file) => !file.startsWith(".slipway/")),
+    posix.dirname,
+  );
   if (folders.size === 0) return "The repository is empty.";
   const depth = (folder: string): number => (folder === "." ? 0 : folder.split("/").length);
   const shown = [...folders].sort(([a], [b]) => depth(a) - depth(b)).slice(0, MAX_FOLDERS);
   const lines = shown.map(([folder, names]) => {
     const most = folder === "." ? TOP_FILES : names.length <= WHOLE_FOLDER ? WHOLE_FOLDER : SAMPLE;
-    return `${folder}/: ${names.slice(0, most).join(" ")}${names.length > most ? ` (+${names.length - most})` : ""}`;
+    return `${folder}/: ${names
+      .slice(0, most)
+      .map((file) => posix.basename(file))
+      .join(" ")}${names.length > most ? ` (+${names.length - most})` : ""}`;
   });
   const rest = folders.size - shown.length;
   return [...lines.sort(), ...(rest > 0 ? [`(+${rest} deeper folders)`] : [])].join("\n");

@@ -1,7 +1,7 @@
 import { parse, YAMLError } from "yaml";
 import { z } from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { isTable } from "../store/config/file.ts";
+import { isTable } from "../core/json.ts";
 import { problemsIn } from "../store/config/problems.ts";
 import { readTextFile } from "../store/read-file.ts";
 import { OUTPUTS, type OutputKind } from "./outputs.ts";

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { Role } from "../core/role.ts";
 import type { Warn } from "../store/config/layer.ts";
 import { ownRoleName } from "../store/config/role-names.ts";
+import { isFolder } from "../store/files.ts";
 import { packageRoot } from "../store/home.ts";
 import { isShareable } from "../store/inside.ts";
 import { readTextFile } from "../store/read-file.ts";
@@ -71,10 +72,6 @@ export function loadRoles(root: string, { agentsDir, warn = () => {} }: RoleOpti
     }
   }
   return Object.fromEntries([...roles].map(([name, role]) => [name, withAnswerGuide(role)]));
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function roleFiles({ dir, project, rename = (name) => name }: Folder): Array<[name: string, path: string]> {

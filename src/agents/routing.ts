@@ -1,10 +1,11 @@
 // Which provider runs a role, and which stands in when it cannot.
+
 import { UsageError } from "../core/errors.ts";
 import type { Role } from "../core/role.ts";
+import { DEFAULT_PROVIDER } from "../store/config/defaults.ts";
 import type { Config } from "../store/config/types.ts";
 import { BUILT_IN, openProvider } from "./catalogue.ts";
 import type { ClaudeCodeOptions } from "./claude/provider.ts";
-import { DEFAULT_HOST, type Hosts } from "./hosts.ts";
 import {
   type Account,
   type AgentEvent,
@@ -28,20 +29,23 @@ export function providersInUse(config: Config, roles: Record<string, Role>): str
 
 /** A session can be resumed only where it began, so its id names any provider but the default. */
 function prefixOf(name: string): string {
-  return name === DEFAULT_HOST ? "" : `${name}:`;
+  return name === DEFAULT_PROVIDER ? "" : `${name}:`;
 }
 
 function ownerOf(session: string): string {
-  return /^([\w-]+):/.exec(session)?.[1] ?? DEFAULT_HOST;
+  return /^([\w-]+):/.exec(session)?.[1] ?? DEFAULT_PROVIDER;
 }
+
+/** Those that config, a role or a manifest can name. */
+type Providers = ReadonlyMap<string, Provider>;
 
 /** Gives each request to the provider that it names. It falls back only to those that the user declared. */
 export class Router implements Provider {
-  readonly #hosts: Hosts;
+  readonly #providers: Providers;
   readonly #config: Pick<Config, "provider" | "providers">;
 
-  constructor(hosts: Hosts, config: Pick<Config, "provider" | "providers">) {
-    this.#hosts = hosts;
+  constructor(providers: Providers, config: Pick<Config, "provider" | "providers">) {
+    this.#providers = providers;
     this.#config = config;
   }
 
@@ -56,7 +60,7 @@ export class Router implements Provider {
         request.onEvent(event.type === "session" ? { ...event, id: prefix + event.id } : event);
       const model = this.#model(name, name === first ? request.model : undefined);
       try {
-        return await this.#host(name).run({ ...request, model, resume: resume?.slice(prefix.length), onEvent });
+        return await this.#named(name).run({ ...request, model, resume: resume?.slice(prefix.length), onEvent });
       } catch (error) {
         const isRefusal = error instanceof ProviderError && (error.kind === "throttled" || error.kind === "account");
         if (!isRefusal || chain.length === 1) throw error;
@@ -85,7 +89,7 @@ export class Router implements Provider {
   async #accountOf(first: string, model: string | undefined): Promise<Account> {
     const found = await Promise.allSettled(
       this.#chain(first).map((name) =>
-        this.#host(name).account?.(this.#model(name, name === first ? model : undefined)),
+        this.#named(name).account?.(this.#model(name, name === first ? model : undefined)),
       ),
     );
     const ready = found.flatMap((result) => (result.status === "fulfilled" && result.value ? [result.value] : []));
@@ -96,7 +100,7 @@ export class Router implements Provider {
 
   #chain(first: string): string[] {
     const chain = [...new Set([first, ...(this.#config.providers[first]?.fallback ?? [])])];
-    for (const name of chain) this.#host(name);
+    for (const name of chain) this.#named(name);
     return chain;
   }
 
@@ -104,12 +108,12 @@ export class Router implements Provider {
     return wanted ?? this.#config.providers[name]?.model;
   }
 
-  #host(name: string): Provider {
-    const host = this.#hosts.get(name);
-    if (host) return host;
+  #named(name: string): Provider {
+    const provider = this.#providers.get(name);
+    if (provider) return provider;
     throw new UsageError(
       `There is no provider named ${JSON.stringify(name)}.`,
-      `Use one of ${[...this.#hosts.keys()].join(", ")}, or describe it under [providers] in your own config.`,
+      `Use one of ${[...this.#providers.keys()].join(", ")}, or describe it under [providers] in your own config.`,
     );
   }
 }
@@ -117,12 +121,12 @@ export class Router implements Provider {
 type Keys = Pick<ClaudeCodeOptions, "root" | "envFile" | "env">;
 
 /** The built-in providers, and those of the user's own config. */
-export function hostsFor({ prices, mcpServers, providers }: Config, keys: Keys): Hosts {
+export function providersFor({ prices, mcpServers, providers }: Config, keys: Keys): Providers {
   const options = { ...keys, prices, mcpServers };
   const known = Object.entries({ ...BUILT_IN, ...providers });
   return new Map(known.map(([name, settings]) => [name, openProvider(name, settings, options)]));
 }
 
 export function routerFor(config: Config, keys: Keys): Router {
-  return new Router(hostsFor(config, keys), config);
+  return new Router(providersFor(config, keys), config);
 }

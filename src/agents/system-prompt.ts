@@ -1,5 +1,6 @@
 import { paragraphs, section } from "../core/prompt-parts.ts";
 import { type Role, triesProduct } from "../core/role.ts";
+import { inFolder } from "../core/shell.ts";
 import type { RunState } from "../core/state.ts";
 import { KIND_GUIDANCE } from "./guidance.ts";
 import { STORY_GUIDE } from "./story-guide.ts";
@@ -15,7 +16,7 @@ const COMMAND_STORY =
 export function systemPrompt(state: RunState, role: Role): string {
   const { projectKind, guidance } = state.charter;
   const builds = role.output === "work" || triesProduct(role.output);
-  const checks = state.checks.map(({ command, cwd }) => (cwd ? `cd ${cwd} && ${command}` : command));
+  const checks = state.checks.map(({ command, cwd }) => inFolder(cwd, command));
   return paragraphs(
     role.prompt,
     (builds || role.output === "plan" || role.output === "spec") && KIND_GUIDANCE[projectKind],

@@ -3,12 +3,13 @@ import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import type { CheckKind } from "../core/evidence.ts";
-import { type Found, filesIn, isInside, projectDirs, type Tree } from "./detect-tree.ts";
+import { type Found, filesIn, isInside, projectDirs } from "./detect-tree.ts";
 import { toolOf } from "./tools/index.ts";
 import { type Call, callsOf, type Manifest, readManifest } from "./tools/support/calls.ts";
 import { watchCause } from "./tools/support/causes.ts";
 import { fixes } from "./tools/support/rewrites.ts";
 import { runsTests } from "./tools/tool.ts";
+import type { Tree } from "./tree.ts";
 
 /** The first that is fit to be a check is taken. */
 const SCRIPTS: [CheckKind, string[]][] = [

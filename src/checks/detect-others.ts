@@ -1,5 +1,6 @@
 import { join } from "node:path/posix";
-import { type Found, filesIn, outermost, projectDirs, type Tree } from "./detect-tree.ts";
+import { type Found, filesIn, outermost, projectDirs } from "./detect-tree.ts";
+import type { Tree } from "./tree.ts";
 
 const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"];
 const PYTHON_TEST = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;

@@ -1,11 +1,6 @@
 import { basename, dirname } from "node:path/posix";
 import type { Check } from "../core/evidence.ts";
-
-/** The files of a commit. */
-export interface Tree {
-  files: string[];
-  read(path: string): Promise<string | undefined>;
-}
+import type { Tree } from "./tree.ts";
 
 /** A check that has no name yet. */
 export interface Found extends Pick<Check, "kind" | "command" | "tool"> {

@@ -1,9 +1,8 @@
 import type { Check } from "../core/evidence.ts";
 import { detectNode } from "./detect-node.ts";
 import { detectGo, detectPython, detectRust } from "./detect-others.ts";
-import type { Found, Tree } from "./detect-tree.ts";
-
-export type { Tree };
+import type { Found } from "./detect-tree.ts";
+import type { Tree } from "./tree.ts";
 
 const ORDER = ["lint", "types", "build", "unit", "e2e"];
 

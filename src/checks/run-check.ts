@@ -1,13 +1,13 @@
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { join, normalize } from "node:path";
 import type { Check, CheckResult, TestResult } from "../core/evidence.ts";
+import { inFolder } from "../core/shell.ts";
 import type { Place } from "../workspace/types.ts";
 import { type Call, callsOf } from "./tools/support/calls.ts";
 import { watchCause } from "./tools/support/causes.ts";
 import { instrument, type Setting } from "./tools/support/instrument.ts";
 import { observe } from "./tools/support/observe.ts";
 import { Paths } from "./tools/support/paths.ts";
-import { inFolder } from "./tools/support/reproduce.ts";
 import { watchRewrites } from "./tools/support/rewrites.ts";
 import { USE_VENV } from "./tools/support/venv.ts";
 import { judge } from "./tools/support/verdict.ts";
@@ -99,5 +99,5 @@ async function runOnce(check: Check, calls: Call[], place: Place, options: RunCh
 
 /** The smallest command that runs a failing test, from the repository's root. */
 export function reproduceCommand(check: Check, test: TestResult): string {
-  return test.command ?? inFolder(check.cwd ?? ".", check.command);
+  return test.command ?? inFolder(check.cwd, check.command);
 }

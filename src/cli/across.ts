@@ -1,9 +1,9 @@
 // The terminal around one operation in many projects.
+
 import { resolve } from "node:path";
-import { dollars } from "../core/caps.ts";
 import { UsageError } from "../core/errors.ts";
 import { EXIT } from "../core/exit.ts";
-import { clip, count } from "../core/text.ts";
+import { count, dollars, oneLine } from "../core/text.ts";
 import type { Across, AcrossOptions, Visited } from "../operations/across/across.ts";
 import { describeSpend } from "../report/usage-text.ts";
 import { interruption } from "./interrupt.ts";
@@ -77,10 +77,10 @@ export function conclude<Result>(
     printJson({ projects, costUsd, unpricedTokens, reasons, ...more });
   } else {
     const cells = rows.map(({ project, status, costUsd: usd, unpricedTokens, detail }) => [
-      oneLine(project.name),
+      asCell(project.name),
       status,
       usd + unpricedTokens > 0 ? describeSpend({ usd, unpricedTokens }) : "-",
-      oneLine(detail),
+      asCell(detail),
     ]);
     const tally = [...new Set(statuses)].map((one) => `${statuses.filter((other) => other === one).length} ${one}`);
     const hint = rows.some(({ project }) => project.foreign) ? ["--all takes other people's repositories too."] : [];
@@ -95,8 +95,8 @@ export function conclude<Result>(
   return statuses.includes("paused") ? EXIT.paused : EXIT.ok;
 }
 
-export function oneLine(text: string): string {
-  return clip(text.replace(/\s+/g, " ").trim(), LONGEST_DETAIL);
+export function asCell(text: string): string {
+  return oneLine(text, LONGEST_DETAIL);
 }
 
 function describe<Result>({ result, skipped, error }: Visited<Result>, rowOf: (result: Result) => Row): Row {

@@ -1,13 +1,13 @@
 // `--detach`: all that can go wrong before spending happens in the foreground. The first model call is another process's.
-import { spawn } from "node:child_process";
+
 import { once } from "node:events";
-import { closeSync, openSync } from "node:fs";
+import { openSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import type { Provider } from "../agents/provider.ts";
 import { routerFor } from "../agents/routing.ts";
 import { UsageError } from "../core/errors.ts";
+import { spawnResume } from "../engine/background.ts";
 import { HAND_OVER } from "../engine/executor.ts";
 import { loadConfig } from "../store/config/load.ts";
 import { lockPath } from "../store/journal-reader.ts";
@@ -39,14 +39,7 @@ export async function resumeInBackground(run: string, flags: SittingFlags): Prom
   const root = projectRoot(flags.projectDir ?? ".");
   const dir = runDir(root, run);
   const log = join(dir, LOG_FILE);
-  const output = openSync(log, "a");
-  const main = fileURLToPath(new URL("./main.js", import.meta.url));
-  const child = spawn(process.execPath, [main, "resume", run, ...sittingFlags(flags)], {
-    cwd: root,
-    detached: true,
-    stdio: ["ignore", output, output],
-  });
-  closeSync(output);
+  const child = spawnResume(root, run, sittingFlags(flags), openSync(log, "a"));
   await once(child, "spawn");
   while (holderOf(lockPath(dir)) !== String(child.pid)) {
     if (child.exitCode !== null || child.signalCode !== null)

@@ -1,6 +1,6 @@
 import { branchOf, type RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
-import { clip } from "../core/text.ts";
+import { oneLine } from "../core/text.ts";
 import { nextAfterQa } from "../report/qa.ts";
 import { releaseRows } from "../report/release.ts";
 import { cell, hang, type Line, type Span, type Tone, widthOf } from "./view/line.ts";
@@ -51,7 +51,7 @@ function stuckTasks(state: RunState): string[] {
   return (["parked", "failed"] as const).flatMap((status) =>
     tasksWith(state, status).flatMap(({ task, reason = "" }) => {
       const lead = `Task ${task.id} ${status === "parked" ? "needs a person:" : "failed."}`;
-      return said.includes(lead) ? [] : `${lead} ${clip(reason.replace(/\s+/g, " "), LONGEST_REASON)}`;
+      return said.includes(lead) ? [] : `${lead} ${oneLine(reason, LONGEST_REASON)}`;
     }),
   );
 }

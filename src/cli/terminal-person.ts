@@ -1,8 +1,7 @@
 import { relative } from "node:path";
 import pLimit from "p-limit";
-import { dollars } from "../core/caps.ts";
 import type { Person } from "../core/person.ts";
-import { count, firstLine } from "../core/text.ts";
+import { count, dollars, firstLine } from "../core/text.ts";
 import type { Plan } from "../core/work.ts";
 import type { Progress } from "./progress.ts";
 import { type Prompts, plainPrompts, richPrompts } from "./view/prompts.ts";

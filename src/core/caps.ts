@@ -1,6 +1,8 @@
 // How much may run now: money, sessions and the API's patience.
+
 import type { RunState } from "./state.ts";
 import { roleOf, type Step, taskOf } from "./steps.ts";
+import { dollars } from "./text.ts";
 
 const LANE_RECOVERY_MS = 20_000;
 const STAGGER_MS = 1_000;
@@ -9,10 +11,6 @@ export interface Obstacle {
   reason: string;
   /** What to type to go on. */
   next: string;
-}
-
-export function dollars(amount: number): string {
-  return `$${amount > 0 && amount < 0.01 ? amount.toFixed(4) : amount.toFixed(2)}`;
 }
 
 /** The cap, if any, that forbids this step to start or to go on. */

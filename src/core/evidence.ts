@@ -17,6 +17,10 @@ export interface Check {
   timeoutSeconds?: number;
 }
 
+export function hasUnitTests(checks: Check[]): boolean {
+  return checks.some(({ kind }) => kind === "unit");
+}
+
 export interface Diagnostic {
   message: string;
   /** Relative to the repository's root. */

@@ -1,6 +1,7 @@
 // A finding's life: open, fixing, fixed, and closed only by the reviewer that raised it.
 
 import type { EventOf } from "./events.ts";
+import { groupBy } from "./lists.ts";
 import type { ReportedFinding } from "./results.ts";
 import { cycleLimit, ownerOf } from "./specialists.ts";
 import type { FindingState, Handlers, RunState, TaskState } from "./state.ts";
@@ -37,15 +38,15 @@ export function unsettledFindings(state: RunState): FindingState[] {
 /** One fix task for each file, so that reviewers who saw the same fault do not pay for it twice. */
 export function fixesToAssign(state: RunState): Array<{ task: Task; findings: string[] }> {
   if (state.charter.verifies) return [];
-  const groups = new Map<string, FindingState[]>();
-  for (const open of unsettledFindings(state)) {
-    if (open.status !== "open" || open.rounds >= (cycleLimit(state, open) ?? state.limits.maxRounds)) continue;
+  const due = unsettledFindings(state).filter(
+    (open) => open.status === "open" && open.rounds < (cycleLimit(state, open) ?? state.limits.maxRounds),
+  );
+  const groups = groupBy(due, (open) => {
     const owner = ownerOf(state, open);
-    const group = owner
+    return owner
       ? `${owner}:${open.finding.allowedPaths}`
       : (open.finding.file ?? `${open.role}:${open.criterion ?? ""}`);
-    groups.set(group, [...(groups.get(group) ?? []), open]);
-  }
+  });
   return [...groups.values()].map((findings) => {
     const first = findings[0] as FindingState;
     const owner = ownerOf(state, first);

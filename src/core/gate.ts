@@ -5,7 +5,9 @@ import type { Proof } from "./results.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "./review.ts";
 import type { CriterionState, RunState } from "./state.ts";
 import { isDone, tasksWith } from "./task-index.ts";
-import { clip, count, some } from "./text.ts";
+import { count, oneLine, some } from "./text.ts";
+
+const LONGEST_REASON = 400;
 
 export type Label = "proved" | "attested" | "imported" | "failed" | "unverified";
 
@@ -52,7 +54,9 @@ export function workReasons(state: RunState): string[] {
 }
 
 function taskReasons(state: RunState): string[] {
-  const failed = tasksWith(state, "failed").map(({ task, reason }) => `Task ${task.id} failed. ${brief(reason)}`);
+  const failed = tasksWith(state, "failed").map(
+    ({ task, reason = "" }) => `Task ${task.id} failed. ${oneLine(reason, LONGEST_REASON)}`,
+  );
   const unfinished = [...state.tasks.values()].filter((task) => !isDone(task) && task.status !== "failed");
   if (unfinished.length === 0) return failed;
   return [...failed, `Not landed: ${some(unfinished.map(({ task }) => task.id))}.`];
@@ -77,13 +81,9 @@ function criterionReasons(state: RunState): string[] {
   return [
     ...blocking.flatMap((criterion) =>
       criterion.report
-        ? `Criterion ${criterion.criterion.id} is ${labelOf(criterion)}: ${brief(criterion.report.evidence)}`
+        ? `Criterion ${criterion.criterion.id} is ${labelOf(criterion)}: ${oneLine(criterion.report.evidence, LONGEST_REASON)}`
         : [],
     ),
     ...(unseen.length > 0 ? [`Unverified: ${some(unseen)}.`] : []),
   ];
-}
-
-function brief(text = ""): string {
-  return clip(text.replace(/\s+/g, " ").trim(), 400);
 }

@@ -1,10 +1,12 @@
 // The goal loop: what a run with a goal does next, once it has nothing else to do.
+
 import type { Obstacle } from "./caps.ts";
 import { commandsOf, type GoalState, passedCount } from "./goal.ts";
 import type { RunState } from "./state.ts";
 import type { Step } from "./steps.ts";
-import { clip, count, some } from "./text.ts";
+import { count, oneLine, some } from "./text.ts";
 
+const LONGEST_QUOTE = 400;
 const HAND_OVER = 'slipway close --partial, or slipway revise "…"';
 
 /** `isBuilt`: all the work so far would pass the gate. Undefined when the loop has ended, well or badly. */
@@ -21,7 +23,7 @@ export function nextForGoal(state: RunState, goal: GoalState, isBuilt: boolean):
   if (passes && evaluation?.met)
     return yardstick.parked.length > 0 ? { reason: parkedReason(goal), next: HAND_OVER } : undefined;
   if (evaluation?.needsPerson && !evaluation.met)
-    return { reason: `What is left needs a person: ${oneLine(evaluation.reason)}`, next: HAND_OVER };
+    return { reason: `What is left needs a person: ${oneLine(evaluation.reason, LONGEST_QUOTE)}`, next: HAND_OVER };
   if (isStalled(state, goal)) return undefined;
   if (sprints < (state.limits.maxSprints ?? 0)) return { kind: "sprint" };
   return {
@@ -44,8 +46,8 @@ export function goalReasons(state: RunState): string[] {
 function shortfalls({ validation, evaluation }: GoalState): string[] {
   const failing = validation?.results.filter(({ passed }) => !passed) ?? [];
   return [
-    ...failing.map(({ command }) => `The validate command \`${oneLine(command)}\` fails.`),
-    ...(evaluation?.met === false ? [`The evaluator says not met: ${oneLine(evaluation.reason)}`] : []),
+    ...failing.map(({ command }) => `The validate command \`${oneLine(command, LONGEST_QUOTE)}\` fails.`),
+    ...(evaluation?.met === false ? [`The evaluator says not met: ${oneLine(evaluation.reason, LONGEST_QUOTE)}`] : []),
   ];
 }
 
@@ -60,10 +62,6 @@ function isStalled({ history }: RunState, goal: GoalState): boolean {
 }
 
 function parkedReason({ yardstick, file }: GoalState): string {
-  const commands = some(yardstick?.parked.map((command) => `\`${oneLine(command)}\``) ?? []);
+  const commands = some(yardstick?.parked.map((command) => `\`${oneLine(command, LONGEST_QUOTE)}\``) ?? []);
   return `Only a person may publish or deploy, so this was not run: ${commands}. Take it out of ${file} to have the goal judged without it.`;
-}
-
-function oneLine(text: string): string {
-  return clip(text.replace(/\s+/g, " ").trim(), 400);
 }

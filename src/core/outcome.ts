@@ -1,4 +1,5 @@
 import { branchOf, type RunState, type TaskStatus } from "./state.ts";
+import { roundUsd } from "./usage.ts";
 
 /** What `--json` prints for a run. */
 export interface RunSummary {
@@ -31,7 +32,7 @@ export function summaryOf(state: RunState): RunSummary {
     reasons,
     branch: branchOf(charter.run),
     tasks: [...state.tasks.values()].map(({ task, status }) => ({ id: task.id, status })),
-    costUsd: Math.round(state.spend.usd * 1e6) / 1e6,
+    costUsd: roundUsd(state.spend.usd),
     unpricedTokens: state.spend.unpricedTokens || undefined,
     next,
     ended,

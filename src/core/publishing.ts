@@ -1,7 +1,8 @@
 // What ships software to the world. That takes a person's word, so a run that plans for itself parks it.
+
 import type { Handlers } from "./state.ts";
 import { setStatus, tasksWith } from "./task-index.ts";
-import { clip, firstLine } from "./text.ts";
+import { clip, firstLine, headline } from "./text.ts";
 
 export const PUBLISH_COMMANDS = `npm publish, npm unpublish, npm deprecate, pnpm publish, yarn publish, yarn npm publish,
   bun publish, lerna publish, changeset publish, cargo publish, cargo yank, twine upload, poetry publish, uv publish,
@@ -37,7 +38,7 @@ export const publishingHandlers: Handlers = {
     for (const task of tasksWith(state, "waiting")) {
       if (task.told.length > 0 || !taskPublishes(task.task.detail)) continue;
       task.reason =
-        `"${clip(firstLine(task.task.detail), 200)}" publishes or deploys, which only a person does. ` +
+        `"${headline(task.task.detail)}" publishes or deploys, which only a person does. ` +
         `Go on without it with --skip ${task.task.id}, or say what the developer should prepare instead.`;
       setStatus(state, task, "parked");
     }

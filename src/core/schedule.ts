@@ -1,4 +1,5 @@
 // Which tasks start, merge and are checked next.
+import { hasUnitTests } from "./evidence.ts";
 import { ENGINE } from "./findings.ts";
 import { queueHead } from "./queue.ts";
 import { reviewedUpTo } from "./review.ts";
@@ -90,7 +91,7 @@ function unsettledFoundations(state: RunState): Set<string> | undefined {
 
 function mayStart(state: RunState, task: TaskState, underWay: TaskState[]): boolean {
   // With no tests yet, the first task adds the command that the others will use.
-  const pioneering = state.history.length === 0 && !state.checks.some(({ kind }) => kind === "unit");
+  const pioneering = state.history.length === 0 && !hasUnitTests(state.checks);
   if (pioneering) return underWay.length + state.queue.length + state.byStatus.excepted.size === 0;
   // A conflict with work that may yet be refused is not worth a session.
   if (!queueIsTrusted(state) && state.queue.some(({ files }) => overlap(task.conflictPaths, files))) return false;

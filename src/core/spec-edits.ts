@@ -1,5 +1,7 @@
 // A spec's review holds for the text that was reviewed. What a person edits is reviewed again.
+
 import type { Handlers, Intake, RunState } from "./state.ts";
+import { oneLine } from "./text.ts";
 import type { Criterion } from "./work.ts";
 
 export const specEditHandlers: Handlers = {
@@ -43,7 +45,7 @@ export function editsSpec({ specHash, team }: RunState, before: Criterion[], aft
   if (specHash === undefined && !team.manifest) return false;
   const words = (criteria: Criterion[]): string =>
     criteria
-      .map(({ text, steps = [] }) => [text, ...steps].join(" ").replace(/\s+/g, " ").trim())
+      .map(({ text, steps = [] }) => oneLine([text, ...steps].join(" ")))
       .sort()
       .join("\n");
   return words(before) !== words(after);

@@ -28,3 +28,29 @@ export function some(items: string[], most = 5): string {
   const rest = items.length - most;
   return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
+
+/** Each run of white space becomes one space. */
+export function oneLine(text: string, length = Number.POSITIVE_INFINITY): string {
+  return clip(text.replace(/\s+/g, " ").trim(), length);
+}
+
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+export function short(commit: string): string {
+  return commit.slice(0, 8);
+}
+
+export function dollars(amount: number): string {
+  return `$${amount > 0 && amount < 0.01 ? amount.toFixed(4) : amount.toFixed(2)}`;
+}
+
+/** As `toLocaleString` would, without the cost of loading the locale data. */
+export function thousands(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function headline(text: string): string {
+  return clip(firstLine(text), 200);
+}

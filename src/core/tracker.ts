@@ -1,9 +1,11 @@
 // What a run knows of its tracker, and what a person's changes there do to the plan.
+
 import { dependencyProblems } from "./plan.ts";
 import type { Handlers, RunState, TaskState } from "./state.ts";
 import { reindex } from "./task-index.ts";
 import { canSkip } from "./tasks.ts";
 import type { Criterion } from "./work.ts";
+import { mostUrgent } from "./work.ts";
 
 export interface LinearProject {
   kind: "linear";
@@ -88,8 +90,7 @@ function amend(state: RunState, criterion: Criterion): void {
   for (const entry of tasksCovering(state, criterion.id).filter(canSkip)) {
     const { task } = entry;
     const covered = task.covers.flatMap((id) => state.criteria.get(id)?.criterion ?? []);
-    const priorities = covered.flatMap(({ priority }) => priority ?? []);
-    const priority = priorities.length > 0 ? Math.min(...priorities) : undefined;
+    const priority = mostUrgent(covered);
     const detail = task.detail === before.text ? criterion.text : task.detail;
     const kept = task.depends.filter((id) => !tasksOf(before).includes(id));
     const depends = [...new Set([...kept, ...covered.flatMap(tasksOf)])].filter((id) => id !== task.id);

@@ -16,6 +16,8 @@ export interface Usage extends Tokens {
   unpriced?: boolean;
 }
 
+export const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+
 export function totalTokens(tokens: Tokens): number {
   return tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
 }
@@ -24,4 +26,9 @@ export interface Quote {
   payer: string;
   model?: string;
   notional: boolean;
+}
+
+/** Without the noise that summing fractions leaves. */
+export function roundUsd(usd: number): number {
+  return Math.round(usd * 1e6) / 1e6;
 }

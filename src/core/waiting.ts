@@ -1,5 +1,6 @@
 import { briefErrand } from "./brief.ts";
 import type { Obstacle } from "./caps.ts";
+import { quote } from "./shell.ts";
 import type { RunState } from "./state.ts";
 import { keyOf, type Step } from "./steps.ts";
 
@@ -12,7 +13,7 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
   if (step.kind === "ask-task") {
     return {
       reason: `Task ${step.task} needs a person: ${state.tasks.get(step.task)?.reason}`,
-      next: `slipway resume --task ${shellWord(step.task)} --answer "…"`,
+      next: `slipway resume --task ${quote(step.task)} --answer "…"`,
     };
   }
   if (step.kind === "ask-brief") {
@@ -28,8 +29,4 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
   }
   const reason = `The plan waits for approval. Read or edit it in .slipway/runs/${state.charter.run}/plan.md.`;
   return { reason, next: "slipway resume --yes" };
-}
-
-function shellWord(text: string): string {
-  return /^\w[\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -87,3 +87,9 @@ export interface Cause {
   author: string;
   subject: string;
 }
+
+/** Undefined when none has a priority. */
+export function mostUrgent(items: Array<{ priority?: number }>): number | undefined {
+  const priorities = items.flatMap(({ priority }) => priority ?? []);
+  return priorities.length > 0 ? Math.min(...priorities) : undefined;
+}

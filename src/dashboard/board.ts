@@ -50,7 +50,7 @@ export class Board {
   }
 
   #scan(): void {
-    this.#roots = new Map(this.#findRoots().map((root) => [hashOf(root).slice(0, 8), root]));
+    this.#roots = new Map(this.#findRoots().map((root) => [hashOf(root, 8), root]));
     this.#scannedAt = Date.now();
   }
 

@@ -1,16 +1,14 @@
-import { spawn } from "node:child_process";
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { UsageError } from "../core/errors.ts";
 import { EXIT } from "../core/exit.ts";
 import type { RunState } from "../core/state.ts";
+import { spawnResume } from "../engine/background.ts";
 import type { FollowedRun } from "./followed-run.ts";
 import type { Action } from "./steering.ts";
 import { awaitsWord } from "./views/head.ts";
 
-const CLI = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 const POLL_MS = 100;
 
 /** `state` is from before the action. An unattended run stays so, until a person takes a hand in what is to be built. */
@@ -37,12 +35,7 @@ export async function resumeDetached(
 ): Promise<void> {
   const path = join(run.dir, "resume.log");
   rmSync(path, { force: true });
-  const log = openSync(path, "wx");
-  const child = spawn(process.execPath, [CLI, "resume", "--quiet", "-C", run.root, ...flags, "--", run.name], {
-    detached: true,
-    stdio: ["ignore", log, log],
-  });
-  closeSync(log);
+  const child = spawnResume(run.root, run.name, ["--quiet", ...flags], openSync(path, "wx"));
   child.unref();
 
   let ending: { refusal?: string } | undefined;

@@ -1,8 +1,10 @@
 // Names a new run, fixes its charter and opens its journal.
+
 import { existsSync, mkdirSync } from "node:fs";
 import { loadGuidance } from "../agents/guidance.ts";
 import { loadRoles } from "../agents/roles.ts";
 import { projectKind } from "../checks/app/detect.ts";
+import { treeAt } from "../checks/tree.ts";
 import { UsageError } from "../core/errors.ts";
 import { type Charter, type Choices, type Happening, JOURNAL_VERSION, type NewWork } from "../core/events.ts";
 import { freshId, slug } from "../core/text.ts";
@@ -42,14 +44,14 @@ export async function beginRun(
   const opening: Happening[] = "work" in arrival ? [{ type: "work.added", work: arrival.work }] : arrival.opening;
   const text = opening.map((event) => textOfEvent(event)).join("\n");
   const warnings: string[] = [];
-  const [files, run] = await Promise.all([repo.listFiles(base), freeName(repo, source.title)]);
+  const [tree, run] = await Promise.all([treeAt(repo, base), freeName(repo, source.title)]);
   const charter: Charter = {
     run,
     source,
     base,
     target,
-    fresh: !holdsCode(files),
-    projectKind: await projectKind({ files, read: (path) => repo.readFile(base, path) }, text),
+    fresh: !holdsCode(tree.files),
+    projectKind: await projectKind(tree, text),
     roles: loadRoles(root, { agentsDir, warn: (text) => warnings.push(text) }),
     guidance: loadGuidance(root),
     size,

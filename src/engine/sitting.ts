@@ -2,12 +2,12 @@
 
 import { freemem } from "node:os";
 import type { Provider } from "../agents/provider.ts";
-import { dollars } from "../core/caps.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Choices, Happening, Limits } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import type { Person } from "../core/person.ts";
 import type { Step } from "../core/steps.ts";
+import { dollars } from "../core/text.ts";
 import { temporalSecrets } from "../fleet/connection.ts";
 import type { Fleet } from "../fleet/coordinator.ts";
 import { writeStepFile } from "../report/step-file.ts";
@@ -29,6 +29,7 @@ import { muster, type Pace, stageLimits } from "../team/muster.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { pruneLanes, recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { openWorkspace } from "../workspace/open.ts";
+import { anySignal } from "../workspace/signals.ts";
 import { execute } from "./executor.ts";
 import { limitsOf, mergeChoices, withChoices } from "./limits.ts";
 import { quoter } from "./quote.ts";
@@ -58,7 +59,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   const record = (...happenings: Happening[]): void => journal.record(...happenings);
   const note = (text: string): void => record({ type: "note", text });
   const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, ...(sitting.signal ? [sitting.signal] : [])]);
+  const signal = anySignal(stop.signal, sitting.signal);
 
   const perform = await performerFor(errandsOnly);
   const choices = mergeChoices(state.choices, sitting.choices);

@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { clip } from "../core/text.ts";
+import type { Env } from "../store/home.ts";
 import { type Client, type Connection, loadSdk } from "./sdk.ts";
-
-type Env = Record<string, string | undefined>;
 
 export interface Temporal {
   connection: Connection;

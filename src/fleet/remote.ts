@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { UsageError } from "../core/errors.ts";
-import { clip } from "../core/text.ts";
-import { withRemote } from "../sources/trackers/github/push.ts";
+import { inBatches } from "../core/lists.ts";
+import { hasRemote, remoteCause, withRemote } from "../workspace/git/remotes.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { GitError } from "../workspace/git/run.ts";
 
@@ -20,7 +20,7 @@ export class Remote {
 
   /** By name only: an address can hold a password, and the journal keeps what it is given. */
   static async open(repo: Repo, name: string): Promise<Remote> {
-    if (!(await repo.git(["remote"])).split("\n").includes(name))
+    if (!(await hasRemote(repo, name)))
       throw new UsageError("--remote must name one of this repository's remotes.", "Add it with `git remote add`.");
     const remote = new Remote(repo, name);
     await remote.list("refs/slipway/fleet");
@@ -43,8 +43,7 @@ export class Remote {
   }
 
   async delete(refs: string[]): Promise<void> {
-    for (let from = 0; from < refs.length; from += REFS_IN_A_PUSH)
-      await this.#push(refs.slice(from, from + REFS_IN_A_PUSH).map((ref) => `:${ref}`));
+    for (const batch of inBatches(refs, REFS_IN_A_PUSH)) await this.#push(batch.map((ref) => `:${ref}`));
   }
 
   #push(refspecs: string[]): Promise<string> {
@@ -59,9 +58,8 @@ export class Remote {
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, later));
-      const cause = clip(error.stderr.trim().replace(/\/\/[^/\s]*@/g, "//"), 1000);
       throw new UsageError(
-        `The remote ${this.#name} cannot be reached, or has refused: ${cause}`,
+        `The remote ${this.#name} cannot be reached, or has refused: ${remoteCause(error)}`,
         "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
       );
     }

@@ -2,6 +2,7 @@ import { messageOf } from "../core/errors.ts";
 import type { RunState } from "../core/state.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal } from "../store/journal.ts";
+import { abortAfter } from "../workspace/signals.ts";
 import { channelsOf } from "./channels.ts";
 import { type Notice, notice, noticeOf } from "./notice.ts";
 
@@ -27,7 +28,7 @@ export function notifyOn(journal: Journal, settings: Config["notify"], project: 
   const late = new AbortController();
 
   const send = (what: Notice): void => {
-    const signal = AbortSignal.any([late.signal, timeoutSignal(PATIENCE_MS)]);
+    const signal = abortAfter(PATIENCE_MS, late.signal);
     for (const [name, channel] of channels) {
       const sent = channel({ ...what, project, run: state.charter.run }, signal).catch((error) => {
         const reason = signal.aborted ? "it took too long" : messageOf(error);
@@ -53,11 +54,4 @@ export function notifyOn(journal: Journal, settings: Config["notify"], project: 
       await Promise.all(underWay);
     },
   };
-}
-
-/** Node 20 can collect an `AbortSignal.timeout` that only `AbortSignal.any` holds, and then it never fires. */
-function timeoutSignal(ms: number): AbortSignal {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), ms).unref();
-  return controller.signal;
 }

@@ -36,7 +36,7 @@ export async function roadmapErrands(repo: Repo, { deep, topic, agentsDir }: Roa
   if (topic && topic.length > LONGEST_TOPIC) throw new UsageError(`A topic is at most ${LONGEST_TOPIC} characters.`);
   const summary = await summaryOf(repo);
   if (topic) {
-    const file = `research/${slug(firstLine(topic), hashOf(topic).slice(0, 8))}.md`;
+    const file = `research/${slug(firstLine(topic), hashOf(topic, 8))}.md`;
     const heading = `# ${clip(firstLine(topic).replace(/^#+ /, ""), 200)}`;
     const note = { prompt: section("The question", topic), file, heading };
     const errands = deep

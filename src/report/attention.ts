@@ -1,6 +1,7 @@
 // What code could not settle, and so what a person should look at before they close.
+
 import type { RunState } from "../core/state.ts";
-import { clip, firstLine } from "../core/text.ts";
+import { headline } from "../core/text.ts";
 import type { Evidence } from "./evidence.ts";
 
 /** The weightiest first. */
@@ -58,8 +59,4 @@ export function attentionOf(
   return (Object.keys(TITLES) as Array<Attention["kind"]>)
     .map((kind) => ({ kind, title: TITLES[kind], items: items[kind] }))
     .filter((group) => group.items.length > 0);
-}
-
-export function headline(text: string): string {
-  return clip(firstLine(text), 200);
 }

@@ -1,10 +1,10 @@
 // Each event in a line or two, for the terminal, the logs and the step files.
-import { dollars } from "../core/caps.ts";
+
 import type { Event, EventOf, Happening } from "../core/events.ts";
 import type { CheckSummary } from "../core/evidence.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step } from "../core/steps.ts";
-import { clip, count, firstLine, some } from "../core/text.ts";
+import { clip, count, dollars, firstLine, oneLine, short, some } from "../core/text.ts";
 import { describeGoalStep, GOAL_DESCRIBERS } from "./goal.ts";
 import { describeForecast } from "./usage-text.ts";
 
@@ -58,7 +58,7 @@ const DESCRIBERS: Describers = {
   "task.submitted": ({ task, submission }) => `${task}: ${count(submission.files.length, "file")} changed`,
   "task.parked": ({ task, question }) => `${task} needs a person: ${question}`,
   "task.told": ({ task, text }) => `${task} was told: ${text}`,
-  "task.returned": ({ task, report }) => `${task} was sent back: ${clip(report.replace(/\s+/g, " "), 240)}`,
+  "task.returned": ({ task, report }) => `${task} was sent back: ${oneLine(report, 240)}`,
   "task.excepted": ({ task, exceptions }) => `${task} declares exceptions: ${some(exceptions.map(({ test }) => test))}`,
   "exceptions.accepted": ({ task }) => `${task}: its exceptions are accepted`,
   "task.skipped": ({ task }) => `${task} is skipped, on a person's word`,
@@ -128,8 +128,4 @@ export function describeChecks(summaries: CheckSummary[]): string {
     return `${name} ${status === "unverified" ? "could not be verified" : status}${tally}`;
   };
   return summaries.map(describe).join(", ") || "no checks";
-}
-
-export function short(commit: string): string {
-  return commit.slice(0, 8);
 }

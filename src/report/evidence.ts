@@ -2,8 +2,10 @@
 
 import { CHECK_KINDS, type CheckKind, type CheckSummary, type Exception } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf, proofOf } from "../core/gate.ts";
+import { groupBy } from "../core/lists.ts";
 import type { Proof } from "../core/results.ts";
 import { branchOf, type CriterionState, type FindingState, type RunState, type TaskStatus } from "../core/state.ts";
+import { roundUsd } from "../core/usage.ts";
 import type { Cause, Finding, TaskKind } from "../core/work.ts";
 import { type Attention, attentionOf } from "./attention.ts";
 import { labelCounts, type ReleaseRow, releaseRows } from "./release.ts";
@@ -105,10 +107,9 @@ export function evidenceOf(state: RunState): Evidence {
   const { charter, source, status, ended, reasons, tip, startedAt, updatedAt } = state;
   const tasks = taskRecords(state);
   const findings = [...state.findings.values()].map(findingRecord);
-  const findingsOf = new Map<string | undefined, string[]>();
-  for (const { id, criterion } of findings) findingsOf.get(criterion)?.push(id) ?? findingsOf.set(criterion, [id]);
+  const findingsOf = groupBy(findings, ({ criterion }) => criterion);
   const criteria = criteriaInForce(state).map((each) =>
-    criterionEvidence(state, each, findingsOf.get(each.criterion.id) ?? []),
+    criterionEvidence(state, each, findingsOf.get(each.criterion.id)?.map(({ id }) => id) ?? []),
   );
   const labels = labelCounts(state);
   const checks = CHECK_KINDS.map((kind) => kindEvidence(state, kind));
@@ -123,7 +124,7 @@ export function evidenceOf(state: RunState): Evidence {
     reasons,
     startedAt,
     updatedAt,
-    costUsd: Math.round(state.spend.usd * 1e6) / 1e6,
+    costUsd: roundUsd(state.spend.usd),
     unpricedTokens: state.spend.unpricedTokens,
     summary: releaseRows(state),
     labels,

@@ -1,7 +1,7 @@
 // What is left to mend, the most urgent first.
 import type { CheckKind } from "../core/evidence.ts";
+import { headline } from "../core/text.ts";
 import type { Cause } from "../core/work.ts";
-import { headline } from "./attention.ts";
 import type { Evidence, FindingRecord } from "./evidence.ts";
 
 export interface Fix {

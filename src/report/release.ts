@@ -1,15 +1,15 @@
 // The release summary: what a person reads before they decide.
-import { dollars } from "../core/caps.ts";
+
 import { draftOf } from "../core/draft.ts";
 import { CHECK_KINDS } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf } from "../core/gate.ts";
 import { cursorOf, requiredReviewers, unreviewed } from "../core/review.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
-import { count, some } from "../core/text.ts";
+import { count, dollars, some, thousands } from "../core/text.ts";
 import { describeChecks } from "./describe.ts";
 import { goalRows } from "./goal.ts";
-import { describeSpend, thousands } from "./usage-text.ts";
+import { describeSpend } from "./usage-text.ts";
 
 export type ReleaseRow = [title: string, text: string];
 
@@ -59,7 +59,7 @@ export function releaseRows(state: RunState): ReleaseRow[] {
   return rows.filter((row) => row !== false);
 }
 
-export function describeCost({ spend, limits, quote }: RunState): string {
+function describeCost({ spend, limits, quote }: RunState): string {
   const notional = quote?.notional ? " (notional)" : "";
   const cap = `${spend.unpricedTokens > 0 ? ", with a cap" : ""} of ${dollars(limits.budgetUsd)}`;
   return `${describeSpend(spend)}${notional}${cap}; ${thousands(spend.tokens)} tokens`;

@@ -1,12 +1,8 @@
 // Money in words, for every view.
-import { dollars } from "../core/caps.ts";
+
 import { estimateUsd } from "../core/estimate.ts";
 import type { RunState } from "../core/state.ts";
-
-/** As `toLocaleString` would, without the cost of loading the locale data. */
-export function thousands(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
-}
+import { dollars, thousands } from "../core/text.ts";
 
 /** A model with no known price never looks free. */
 export function describeSpend({ usd, unpricedTokens }: { usd: number; unpricedTokens: number }): string {

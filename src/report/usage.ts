@@ -1,5 +1,5 @@
 // What was spent, summed from journals.
-import { type Tokens, totalTokens, type Usage } from "../core/usage.ts";
+import { NO_TOKENS, roundUsd, type Tokens, totalTokens, type Usage } from "../core/usage.ts";
 import { JournalReader } from "../store/journal-reader.ts";
 import { listRuns, pickRun, projectRoot, runDir } from "../store/runs.ts";
 
@@ -51,7 +51,7 @@ interface Charge extends Record<Grouping, string> {
 
 class Tally {
   readonly #sessions = new Set<string>();
-  readonly #sum: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  readonly #sum: Tokens = { ...NO_TOKENS };
   #calls = 0;
   #usd = 0;
   #unpriced = 0;
@@ -75,7 +75,7 @@ class Tally {
       cache_write_tokens: sum.cacheWriteTokens,
       total_tokens: totalTokens(sum),
       unpriced_tokens: this.#unpriced,
-      cost_usd: Math.round(this.#usd * 1e6) / 1e6,
+      cost_usd: roundUsd(this.#usd),
     };
   }
 }

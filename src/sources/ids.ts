@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Criterion } from "../core/work.ts";
+import { hashOf } from "../store/hash.ts";
 
 /** Lower-case words joined by dashes, in any script. */
 export function slug(text: string): string {
@@ -21,7 +21,7 @@ export function fingerprint({ text, steps = [] }: Pick<Criterion, "text" | "step
 
 /** An id for an item that has none. It comes from the words, so it survives other items being added or moved. */
 export function contentId(criterion: Pick<Criterion, "text" | "steps">): string {
-  return `f-${createHash("sha256").update(fingerprint(criterion)).digest("hex").slice(0, 6)}`;
+  return `f-${hashOf(fingerprint(criterion), 6)}`;
 }
 
 /** Returns a function that hands out each id once: `a`, then `a-2`, `a-3`. */

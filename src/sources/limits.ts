@@ -1,3 +1,5 @@
+import { thousands } from "../core/text.ts";
+
 export const MAX_BYTES = 20 * 1024 * 1024;
 export const MAX_ITEMS = 20_000;
 export const MAX_DEPTH = 100;
@@ -19,7 +21,7 @@ export function tooLarge(): Damage {
 }
 
 export function tooMany(what: string, limit: number, line?: number): Damage {
-  const count = limit.toLocaleString("en-US");
+  const count = thousands(limit);
   return new Damage(`The file has more than the limit of ${count} ${what}. Split it into smaller files.`, line);
 }
 

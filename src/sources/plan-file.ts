@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
+import { oneLine } from "../core/text.ts";
 import type { Criterion, Plan, Task } from "../core/work.ts";
 import { LINE_END } from "./document.ts";
 import { OTHER_CRITERIA, sprintHeadings } from "./formats/sprint.ts";
@@ -29,7 +30,7 @@ export function renderPlan(given: Plan, { title, approved }: { title: string; ap
   const ids = plan.criteria.map(({ id }) => id);
   const asWritten = [...new Set([...plan.tasks.flatMap(({ covers }) => covers), ...ids])];
   const order = isDeepStrictEqual(ids, asWritten) ? "" : `criteria_order: ${JSON.stringify(ids)}\n`;
-  const frontmatter = stringify({ name: title.replace(/\s+/g, " ").trim(), approved }, { lineWidth: 0 });
+  const frontmatter = stringify({ name: oneLine(title), approved }, { lineWidth: 0 });
   const parts = [
     `---\n${frontmatter}${order}---`,
     plan.context && `## Context\n\n${shielded(plan.context)}`,

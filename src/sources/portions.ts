@@ -1,7 +1,8 @@
 // Fits a prose spec's sections to the number of features that they are to give.
+
+import { inGroups } from "../core/lists.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Section } from "../core/work.ts";
-import { inGroups } from "./groups.ts";
 
 /** A model writes about this many well, and in a minute or two. More are shared out, and written side by side. */
 const FEATURES_AT_ONCE = 30;

@@ -1,8 +1,10 @@
 // A roadmap: a goal in prose, with optional frontmatter that says how to validate it.
+
 import { stripVTControlCharacters } from "node:util";
 import { stringify } from "yaml";
 import type { Output } from "../agents/outputs.ts";
 import { UsageError } from "../core/errors.ts";
+import { oneLine, thousands } from "../core/text.ts";
 import { Document, LINE_END } from "./document.ts";
 import { Damage } from "./limits.ts";
 import { parseBlocks } from "./markdown/blocks.ts";
@@ -39,7 +41,7 @@ export function parseRoadmap(bytes: Uint8Array, name: string): Roadmap {
 function read(lines: string[]): Roadmap {
   const text = lines.join("\n").trim();
   if (!text) throw new Damage("The roadmap is empty.");
-  if (text.length > LONGEST) throw new Damage(`A roadmap is at most ${LONGEST.toLocaleString("en-US")} characters.`);
+  if (text.length > LONGEST) throw new Damage(`A roadmap is at most ${thousands(LONGEST)} characters.`);
   const { fields, start, end, problem } = readFrontmatter(lines);
   if (problem) throw new Damage(problem.message, problem.line);
   const validateLine = lines.findIndex((line) => /^validate\s*:/i.test(line)) + 1;
@@ -76,13 +78,12 @@ function commandsIn(value: unknown, line: number): string[] {
 
 export function renderRoadmap(roadmap: Output<"roadmap">): string {
   const { title, goal, archetype, validate, target, phases, success } = roadmap;
-  const line = (text: string): string => text.replace(/\s+/g, " ").trim();
-  const list = (mark: string, items: string[]): string => items.map((item) => `${mark} ${line(item)}`).join("\n");
+  const list = (mark: string, items: string[]): string => items.map((item) => `${mark} ${oneLine(item)}`).join("\n");
   return [
     `---\n${stringify({ goal, archetype, validate }, { lineWidth: 0 })}---`,
-    `# Roadmap: ${line(title)}`,
+    `# Roadmap: ${oneLine(title)}`,
     target.trim(),
-    ...phases.map((phase, index) => `## Phase ${index + 1}: ${line(phase.title)}\n\n${list("- [ ]", phase.steps)}`),
+    ...phases.map((phase, index) => `## Phase ${index + 1}: ${oneLine(phase.title)}\n\n${list("- [ ]", phase.steps)}`),
     ...(success.length > 0 ? [`## Success criteria\n\n${list("-", success)}`] : []),
   ].join("\n\n");
 }

@@ -2,9 +2,11 @@ import { providersInUse } from "../agents/routing.ts";
 import { detectChecks } from "../checks/detect.ts";
 import { takeBaseline } from "../checks/evidence/index.ts";
 import { parseStory, STORIES_DIR } from "../checks/stories/files.ts";
+import { treeAt } from "../checks/tree.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import type { Check, Story } from "../core/evidence.ts";
+import { hasUnitTests } from "../core/evidence.ts";
 import { some } from "../core/text.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -23,7 +25,7 @@ export const baseline: Performer<"baseline"> = async (_, context) => {
   if (problems.length > 0) throw new UsageError(problems.join("\n"), "Nothing has been spent.");
 
   const notes = [
-    checks.some(({ kind }) => kind === "unit")
+    hasUnitTests(checks)
       ? []
       : "This project has no test command. The first task must add one, and every later change is held to it.",
     redStories.length > 0 ? `These stories fail already, and block nothing: ${some(redStories)}.` : [],
@@ -40,11 +42,8 @@ export async function checksAt(
   config: Config,
   commit: string,
 ): Promise<{ checks: Check[]; stories: Story[] }> {
-  const files = await repo.listFiles(commit);
-  const storyFiles = files.filter((path) => path.startsWith(`${STORIES_DIR}/`) && path.endsWith(".story"));
-  const [checks, texts] = await Promise.all([
-    config.checks ?? detectChecks({ files, read: (path) => repo.readFile(commit, path) }),
-    repo.readFiles(commit, storyFiles),
-  ]);
+  const tree = await treeAt(repo, commit);
+  const storyFiles = tree.files.filter((path) => path.startsWith(`${STORIES_DIR}/`) && path.endsWith(".story"));
+  const [checks, texts] = await Promise.all([config.checks ?? detectChecks(tree), repo.readFiles(commit, storyFiles)]);
   return { checks, stories: [...texts].map(([path, text]) => parseStory(text, path)) };
 }

@@ -9,7 +9,7 @@ import { benchOf, type Performer } from "./context.ts";
 import { proveUnchanged } from "./no-change.ts";
 
 /** Stands for a person's commits among the tasks of a batch. No task's id holds a space. */
-export const PERSON = "a person";
+const PERSON = "a person";
 
 export const check: Performer<"check"> = async ({ commit, tasks }, context) => {
   const { state } = context;

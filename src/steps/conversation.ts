@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Output, OutputKind } from "../agents/outputs.ts";
 import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/provider.ts";
-import { dollars } from "../core/caps.ts";
 import { paragraphs } from "../core/prompt-parts.ts";
 import { keyOf, type Step } from "../core/steps.ts";
-import { clip } from "../core/text.ts";
+import { clip, dollars } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
+import { NO_TOKENS } from "../core/usage.ts";
 import type { StepContext } from "./context.ts";
 import { runSeated } from "./seats.ts";
 
@@ -16,8 +16,6 @@ export const INTERRUPTED = "You were interrupted. Go on, and give your answer.";
 /** Stalls and crashes that one step rides out: running with no reply in between, and in all. */
 const FRUITLESS_BREAKS = 2;
 const BREAKS = 10;
-
-const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
 /** Calls to the provider for one step, with all that they spend and do put in the journal. */
 export class Conversation {

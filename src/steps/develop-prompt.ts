@@ -1,3 +1,4 @@
+import { hasUnitTests } from "../core/evidence.ts";
 import { describeCriterion, describeFinding, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { dependenciesOf } from "../core/task-index.ts";
@@ -30,7 +31,7 @@ export function describeJob(state: RunState, entry: TaskState): string {
     section("Criteria", lines),
     section("Expected paths", task.paths?.join(", ")),
     section("What it builds on", built, 12_000),
-    !state.checks.some(({ kind }) => kind === "unit") &&
+    !hasUnitTests(state.checks) &&
       "The project has no test command yet. If you change code, add one that its tooling would expect (such as a test script in package.json), with a real test.",
   );
 }

@@ -1,8 +1,8 @@
 import { knownCriteria } from "../core/draft.ts";
+import { inGroups } from "../core/lists.ts";
 import { paragraphs, section } from "../core/prompt-parts.ts";
 import type { Intake } from "../core/state.ts";
 import type { Criterion, Section } from "../core/work.ts";
-import { inGroups } from "../sources/groups.ts";
 import { newCriteria } from "../sources/grow.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeKnown } from "./intake-prompts.ts";

@@ -5,7 +5,7 @@ import type { GoalState, Validation } from "../core/goal.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
-import { clip, firstLine } from "../core/text.ts";
+import { clip, headline } from "../core/text.ts";
 
 const NEXT_SPRINT =
   "Take the roadmap in the context and choose the most useful work that the repository shows is not done yet, " +
@@ -72,7 +72,7 @@ function describeResults(results: Validation["results"], length = 4200): string 
 }
 
 function leftToPerson(state: RunState): string {
-  const skipped = tasksWith(state, "skipped").map(({ task }) => clip(firstLine(task.detail), 200));
+  const skipped = tasksWith(state, "skipped").map(({ task }) => headline(task.detail));
   return section(
     "Left to the person, and not to be planned again",
     [...skipped, ...(state.goal?.yardstick?.parked ?? [])],

@@ -4,7 +4,7 @@ import type { Happening } from "../core/events.ts";
 import { commandsOf, type GoalState } from "../core/goal.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import { tasksWith } from "../core/task-index.ts";
-import { clip, firstLine, some } from "../core/text.ts";
+import { headline, oneLine, some } from "../core/text.ts";
 import { findRoadmap, ROADMAP } from "../sources/roadmap-file.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
@@ -59,7 +59,7 @@ export const investigate: Performer<"investigate"> = async (_, { repo, state }) 
   const roadmap = findRoadmap(repo.root)?.text ?? (state.goal as GoalState).text;
   const items = failed.flatMap(({ task, reason = "" }) => {
     const item = `- [ ] Investigate why task ${task.id} failed in run ${state.charter.run}:`;
-    const why = `${clip(firstLine(task.detail), 200)}. ${clip(reason.replace(/\s+/g, " "), 400)}`;
+    const why = `${headline(task.detail)}. ${oneLine(reason, 400)}`;
     return roadmap.includes(item) ? [] : `${item} ${why}`;
   });
   const isLast = roadmap.slice(roadmap.lastIndexOf("\n## ") + 1).startsWith(DEFERRED);

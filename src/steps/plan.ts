@@ -1,5 +1,6 @@
 import type { Output } from "../agents/outputs.ts";
 import { draftOf, unplanned } from "../core/draft.ts";
+import { hasUnitTests } from "../core/evidence.ts";
 import { listFindings } from "../core/intake.ts";
 import { planProblems } from "../core/plan.ts";
 import { describeTask, paragraphs, section } from "../core/prompt-parts.ts";
@@ -30,9 +31,7 @@ export const plan: Performer<"plan"> = async (step, context) => {
     commit: state.tip,
     prompt: paragraphs(
       isNew && "This is a new project.",
-      !state.charter.fresh &&
-        !state.checks.some(({ kind }) => kind === "unit") &&
-        "The project has no test command yet.",
+      !state.charter.fresh && !hasUnitTests(state.checks) && "The project has no test command yet.",
       describeWork(intake),
       section("Doubts that the spec reviewer still has", listFindings(intake.specFindings ?? [])),
       section("Features that were built before this run", imported, 20_000),

@@ -1,4 +1,5 @@
 // QA's word is only a claim. The engine runs what it hands in, and labels each criterion by what came of that.
+
 import type { Output } from "../agents/outputs.ts";
 import { type Bench, findPassingTest, proveCommands } from "../checks/evidence/index.ts";
 import { Lab } from "../checks/evidence/lab.ts";
@@ -6,9 +7,10 @@ import { storyProblem } from "../checks/stories/validate.ts";
 import type { Story, StoryResult } from "../core/evidence.ts";
 import type { CriterionReport } from "../core/results.ts";
 import { commitAt } from "../core/review.ts";
-import type { RunState, TaskState } from "../core/state.ts";
+import type { RunState } from "../core/state.ts";
 import type { StepOf } from "../core/steps.ts";
 import { clip } from "../core/text.ts";
+import { tasksCovering } from "../core/tracker.ts";
 import { benchOf, type StepContext } from "./context.ts";
 import { passingAt, replayNotes, replayTwice, storyOf } from "./qa-stories.ts";
 
@@ -42,7 +44,10 @@ export async function verifyClaims(
     return { claim, report: { id, result: claim.result, evidence: clip(claim.evidence, 4000) } };
   });
   const passes = answers.filter(({ report }) => report.result === "pass");
-  const first = Math.min(from, ...criteria.flatMap((id) => tasksOf(state, id).map(({ landing }) => landing ?? from)));
+  const first = Math.min(
+    from,
+    ...criteria.flatMap((id) => tasksCovering(state, id).map(({ landing }) => landing ?? from)),
+  );
   // Nobody knows when a project that is only verified got a feature, but one with no files has none.
   const control = state.charter.verifies ? await repo.emptyCommit() : (commitAt(state, first) as string);
   const trial = { bench: await benchOf(context), state, commit, control };
@@ -123,13 +128,9 @@ function commandSteps(command = ""): Story["steps"] | undefined {
   ];
 }
 
-function tasksOf({ criteria, tasks }: RunState, id: string): TaskState[] {
-  return (criteria.get(id)?.tasks ?? []).flatMap((task) => tasks.get(task) ?? []);
-}
-
 /** Otherwise the criterion held before, and its proof is meant to pass there too. */
 function isNewBehaviour(state: RunState, id: string): boolean {
-  return tasksOf(state, id).some(
+  return tasksCovering(state, id).some(
     ({ task, submission }) => Boolean(submission?.files.length) && !KEEPS_BEHAVIOUR.includes(task.kind ?? ""),
   );
 }

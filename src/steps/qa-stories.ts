@@ -6,8 +6,8 @@ import { replayStories } from "../checks/stories/replay.ts";
 import type { Story, StoryResult } from "../core/evidence.ts";
 import type { CriterionReport } from "../core/results.ts";
 import type { RunState } from "../core/state.ts";
+import { headline } from "../core/text.ts";
 import type { Criterion } from "../core/work.ts";
-import { headline } from "../report/attention.ts";
 import { SetupError } from "../workspace/lanes/setup-error.ts";
 
 /** Nearly every story fails on the control, and waits this long to. A slow pass is taken for a failure, which harms no one. */

@@ -1,6 +1,8 @@
 // Adds to a planner's answer what the engine knows, and a planner may forget.
+
 import { clip, firstLine, freshId, slug } from "../core/text.ts";
 import type { Criterion, Plan, ProjectKind, Task } from "../core/work.ts";
+import { mostUrgent } from "../core/work.ts";
 
 const FOUNDATION =
   "Lay the project's foundation\n\nThat is its structure and ignore file, the dependencies that the features need, " +
@@ -70,11 +72,10 @@ function inSourceOrder(tasks: Task[], draft: Plan, due: Criterion[]): Task[] {
   return tasks.map((task) => {
     const own = task.covers.flatMap((id) => criteria.get(id) ?? []);
     const needed = own.flatMap(({ depends = [] }) => depends.flatMap((id) => builders.get(id) ?? []));
-    const priorities = own.flatMap(({ priority }) => priority ?? []);
     return {
       ...task,
       depends: [...new Set([...task.depends, ...needed.filter((id) => id !== task.id)])],
-      priority: priorities.length > 0 ? Math.min(...priorities) : undefined,
+      priority: mostUrgent(own),
     };
   });
 }

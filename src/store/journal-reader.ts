@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { type Event, JOURNAL_VERSION } from "../core/events.ts";
 import { advance, fold } from "../core/fold.ts";
+import { parseJson } from "../core/json.ts";
 import type { RunState } from "../core/state.ts";
 
 const NEWLINE = 0x0a;
@@ -50,7 +51,7 @@ export class JournalReader {
         const lines = whole.toString().split("\n").slice(0, -1);
         for (let index = 0; index < lines.length; index += 1) {
           this.line += 1;
-          const event = parse(lines[index] as string);
+          const event = parseJson<Event>(lines[index] as string);
           // An editor may have put a newline after a torn line.
           if (event === undefined && index === lines.length - 1 && this.offset + whole.length === end) {
             this.line -= 1;
@@ -103,13 +104,5 @@ export class JournalReader {
       "It has not been touched, and the work that landed is on the run's branch. " +
         "Mend the file, move its folder away, or start another run with --new.",
     );
-  }
-}
-
-function parse(line: string): Event | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }

@@ -1,13 +1,13 @@
 // Heavy packages that a default install leaves out. They are the optional peer dependencies in package.json.
+
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../core/errors.ts";
-import { packageRoot } from "./home.ts";
+import { quote } from "../core/shell.ts";
+import { type Env, homeOf, packageRoot } from "./home.ts";
 
-type Env = Record<string, string | undefined>;
 type Exports = string | { [condition: string]: Exports | undefined };
 
 interface Manifest {
@@ -26,7 +26,7 @@ export function manifestIn(folder: string): Manifest {
 
 /** For a Slipway that is no project's dependency. Unlike npx's cache or a clone's `node_modules`, it outlives an update. */
 function ownFolder(env: Env): string {
-  const data = env.XDG_DATA_HOME || join(env.HOME || homedir(), ".local", "share");
+  const data = env.XDG_DATA_HOME || join(homeOf(env), ".local", "share");
   return env.SLIPWAY_PACKAGES || join(data, "slipway-packages");
 }
 
@@ -46,12 +46,11 @@ export function addCommand(names: string[], env: Env = process.env, root: string
   const ranges = manifestIn(packageRoot).peerDependencies ?? {};
   const wanted = names.map((name) => (ranges[name] ? `'${name}@${ranges[name]}'` : name)).join(" ");
   const [project = "", inside] = root.split("/node_modules/");
-  const quoted = (path: string): string => `'${path.replaceAll("'", `'\\''`)}'`;
   if (inside !== undefined && basename(dirname(project)) !== "_npx" && existsSync(join(project, "package.json"))) {
     const add = Object.entries(ADD_BY_LOCKFILE).find(([lockfile]) => existsSync(join(project, lockfile)))?.[1];
-    return `cd ${quoted(project)} && ${add ?? "npm install -D"} ${wanted}`;
+    return `cd ${quote(project)} && ${add ?? "npm install -D"} ${wanted}`;
   }
-  return `npm install --prefix ${quoted(ownFolder(env))} ${wanted}`;
+  return `npm install --prefix ${quote(ownFolder(env))} ${wanted}`;
 }
 
 /** Their folders. When any is missing, the error's hint is the one command that adds all that are. */

@@ -1,6 +1,7 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { entriesIn, isFolder } from "./files.ts";
 
 /** Deep enough for `~/code/host/owner/group/name`, and shallow enough to scan a home folder. */
 const DEEPEST = 5;
@@ -11,27 +12,17 @@ const NOT_PROJECTS = new Set(["node_modules", "vendor", "venv", "__pycache__", "
  * and no repository but `dir` itself, which may be one that holds the others.
  */
 export function findProjects(dir: string): string[] {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory())
-    throw new UsageError(`${dir} is not a folder.`, "Give --scan an existing folder.");
+  if (!isFolder(dir)) throw new UsageError(`${dir} is not a folder.`, "Give --scan an existing folder.");
   const found: string[] = [];
   const visit = (folder: string, depth: number): void => {
     const isRepository = existsSync(join(folder, ".git"));
     if (isRepository) found.push(folder);
     if ((isRepository && depth > 0) || depth === DEEPEST) return;
-    for (const entry of entriesOf(folder)) {
+    for (const entry of entriesIn(folder)) {
       if (entry.isDirectory() && !entry.name.startsWith(".") && !NOT_PROJECTS.has(entry.name))
         visit(join(folder, entry.name), depth + 1);
     }
   };
   visit(realpathSync(dir), 0);
   return found.sort();
-}
-
-/** A folder that cannot be read holds no project of this person's. */
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

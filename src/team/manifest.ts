@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import picomatch from "picomatch";
-import { DEFAULT_HOST } from "../agents/hosts.ts";
 import { UsageError } from "../core/errors.ts";
 import { FOLLOW_UP_KINDS, type Scope, type Seat, SPECIALISTS, type Team, usualTeam } from "../core/team.ts";
 import { clip } from "../core/text.ts";
+import { DEFAULT_PROVIDER } from "../store/config/defaults.ts";
 import type { Warn } from "../store/config/layer.ts";
 import { problemsIn } from "../store/config/problems.ts";
 import { isShareable } from "../store/inside.ts";
@@ -22,7 +22,7 @@ const MODES = { inherit: undefined, autopilot: "auto", step_by_step: "step" } as
 type Hosted = Manifest & { host: string };
 
 /** `warn` is told of each thing that the file asks for and does not get. */
-export function readManifest(root: string, path: string, warn: Warn, usualHost = DEFAULT_HOST): Team {
+export function readManifest(root: string, path: string, warn: Warn, usualHost = DEFAULT_PROVIDER): Team {
   const name = relative(root, path).startsWith("..") ? path : relative(root, path);
   const given = parseManifest(name, readTextFile(path));
   const manifest = { ...given, host: given.host ?? usualHost };

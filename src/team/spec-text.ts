@@ -1,6 +1,7 @@
 // A spec as Markdown that a person can edit.
+
 import type { Spec } from "../core/events.ts";
-import { freshId } from "../core/text.ts";
+import { freshId, oneLine } from "../core/text.ts";
 import { LINE_END } from "../sources/document.ts";
 import { parseBlocks } from "../sources/markdown/blocks.ts";
 import { type Listed, readListed, renderListed } from "../sources/markdown/criteria-list.ts";
@@ -12,7 +13,7 @@ type Lists = Pick<Spec, "criteria" | keyof typeof LISTS>;
 
 export function renderSpec(title: string, spec: Spec): string {
   const lists = Object.entries(LISTS).map(([field, heading]) => {
-    const items = (spec[field as keyof typeof LISTS] ?? []).map((text) => `- ${text.replace(/\s+/g, " ").trim()}`);
+    const items = (spec[field as keyof typeof LISTS] ?? []).map((text) => `- ${oneLine(text)}`);
     return items.length > 0 ? `## ${heading}\n\n${items.join("\n")}` : "";
   });
   const criteria = spec.criteria.flatMap((criterion) => renderListed(criterion, false)).join("\n");

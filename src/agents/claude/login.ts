@@ -1,5 +1,5 @@
 import type { AccountInfo, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk/core";
-import type { Env } from "../endpoints/env-files.ts";
+import type { Env } from "../../store/home.ts";
 import type { Account } from "../provider.ts";
 import { ISOLATED } from "./options.ts";
 import { startRuntime } from "./runtime.ts";

@@ -1,5 +1,5 @@
 import type { ModelUsage, SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
-import { type Tokens, totalTokens, type Usage } from "../../core/usage.ts";
+import { NO_TOKENS, type Tokens, totalTokens, type Usage } from "../../core/usage.ts";
 import type { Price } from "../../store/config/types.ts";
 import { baseModel, costOf, priceOf } from "../prices.ts";
 
@@ -10,8 +10,6 @@ interface ApiUsage {
   cache_creation_input_tokens?: number | null;
   cache_creation?: { ephemeral_1h_input_tokens?: number } | null;
 }
-
-const NONE: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
 function combine(a: Tokens, b: Tokens, operation: (a: number, b: number) => number): Tokens {
   return {
@@ -30,7 +28,7 @@ export class Meter {
   readonly #prices: Record<string, Price>;
   readonly #report: (usage: Usage) => void;
   #reply: { id: string; model: string; counted: Tokens } | undefined;
-  #counted = NONE;
+  #counted = NO_TOKENS;
   #costUsd = 0;
 
   constructor(prices: Record<string, Price>, report: (usage: Usage) => void) {
@@ -57,7 +55,7 @@ export class Meter {
   }
 
   #open({ id, model, usage }: { id: string; model: string; usage: ApiUsage }): void {
-    this.#reply = { id, model, counted: NONE };
+    this.#reply = { id, model, counted: NO_TOKENS };
     this.#count(usage, 1);
   }
 
@@ -82,7 +80,7 @@ export class Meter {
    * gateway may answer under another model's name than the one that the runtime asked for.
    */
   #trueUp(models: [string, ModelUsage][]): void {
-    let tokens = NONE;
+    let tokens = NO_TOKENS;
     let runtimeCost = 0;
     for (const [, used] of models) {
       const { cacheReadInputTokens: cacheReadTokens, cacheCreationInputTokens: cacheWriteTokens } = used;

@@ -1,6 +1,6 @@
 import { delimiter, isAbsolute } from "node:path";
+import type { Env } from "../../store/home.ts";
 import { attribution } from "../attribution.ts";
-import type { Env } from "../endpoints/env-files.ts";
 import type { AgentRequest } from "../provider.ts";
 
 /** A tracker's key, or set by a Claude Code session that started Slipway, or able to load code or turn the guard off. */

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Env } from "../endpoints/env-files.ts";
+import type { Env } from "../../store/home.ts";
 
 export type McpServers = Record<string, Record<string, unknown>>;
 

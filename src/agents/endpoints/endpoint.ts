@@ -1,6 +1,8 @@
-import { createHash } from "node:crypto";
 import { UsageError } from "../../core/errors.ts";
-import { type Env, SECRET } from "./env-files.ts";
+import { clip } from "../../core/text.ts";
+import { hashOf } from "../../store/hash.ts";
+import type { Env } from "../../store/home.ts";
+import { SECRET } from "./env-files.ts";
 
 /** One way to reach a model and pay for it. */
 export interface Endpoint {
@@ -34,7 +36,7 @@ function addressOf(baseUrl: string, name: string): string {
 function endpoint(kind: Endpoint["kind"], name: string, env: Env, model?: string): Endpoint {
   const baseUrl = env.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com";
   const identity = JSON.stringify([kind, secretsIn(env), baseUrl, model, env.CLAUDE_CONFIG_DIR]);
-  const id = createHash("sha256").update(identity).digest("hex").slice(0, 24);
+  const id = hashOf(identity, 24);
   return { id, kind, name, address: kind === "cloud" ? name : addressOf(baseUrl, name), model, env };
 }
 
@@ -83,6 +85,5 @@ export function lineWithout(secrets: string[], text: string): string {
   const hidden = secrets
     .filter((secret) => secret.length >= 6)
     .reduce((all, key) => all.replaceAll(key, "[key]"), text);
-  const line = hidden.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > 300 ? `${line.slice(0, 299)}…` : line;
+  return clip(hidden.replace(/[\s\p{Cc}]+/gu, " ").trim(), 300);
 }

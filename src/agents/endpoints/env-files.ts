@@ -4,8 +4,7 @@ import { readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, UsageError } from "../../core/errors.ts";
-
-export type Env = Record<string, string | undefined>;
+import type { Env } from "../../store/home.ts";
 
 export interface EnvSources {
   /** In place of `process.env`. */

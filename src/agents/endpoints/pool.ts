@@ -1,6 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { parseJson } from "../../core/json.ts";
+import { textIn } from "../../store/files.ts";
 import { ProviderError } from "../provider.ts";
 import { type Cooling, coolingAfter, type Refusal } from "./cooling.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -78,11 +80,7 @@ export class EndpointPool {
   }
 
   #cooling(endpoint: Endpoint): Cooling | undefined {
-    try {
-      return JSON.parse(readFileSync(this.#file(endpoint), "utf8"));
-    } catch {
-      // Missing or damaged: the server will say again if there is still a limit.
-      return undefined;
-    }
+    // It may be missing or damaged: the server will say again if there is still a limit.
+    return parseJson(textIn(this.#file(endpoint)));
   }
 }

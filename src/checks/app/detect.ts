@@ -1,9 +1,10 @@
 import { posix } from "node:path";
+import { quote } from "../../core/shell.ts";
 import type { ProjectKind } from "../../core/work.ts";
+import type { Tree } from "../tree.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
-import { programCommand, shellWord } from "./program.ts";
+import { programCommand } from "./program.ts";
 import { kindAskedFor } from "./spec-kind.ts";
-import type { Tree } from "./tree.ts";
 
 const STATIC_PAGES = ["index.html", "public/index.html", "site/index.html", "www/index.html", "src/index.html"];
 const PYTHON_ENTRY = /^((src|app|backend|server|api)\/)?(app|main|server|api|wsgi|asgi|__init__)\.py$/;
@@ -24,7 +25,7 @@ export async function detectApp(tree: Tree): Promise<{ start?: string }> {
   if (python) return { start: python };
   if (script) return { start: `${packageManager(tree)} run ${script}` };
   const page = STATIC_PAGES.find((path) => tree.files.includes(path));
-  return page ? { start: `${programCommand("./static-server.js")} ${shellWord(posix.dirname(page))}` } : {};
+  return page ? { start: `${programCommand("./static-server.js")} ${quote(posix.dirname(page))}` } : {};
 }
 
 /** What the project holds decides. The spec does when there is no code yet, or when it clearly asks for a web app. */

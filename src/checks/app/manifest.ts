@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Tree } from "./tree.ts";
+import type { Tree } from "../tree.ts";
 
 const names = z.record(z.string(), z.string()).catch({});
 const shape = z.looseObject({ scripts: names, dependencies: names, devDependencies: names });

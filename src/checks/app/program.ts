@@ -1,8 +1,7 @@
 import { fileURLToPath } from "node:url";
-
-export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+import { quote } from "../../core/shell.ts";
 
 /** The command that runs one of Slipway's own programs, named relative to this folder. */
 export function programCommand(path: string): string {
-  return `${shellWord(process.execPath)} ${shellWord(fileURLToPath(new URL(path, import.meta.url)))}`;
+  return quote(process.execPath, fileURLToPath(new URL(path, import.meta.url)));
 }

@@ -1,11 +1,11 @@
 import type { AppConfig } from "../../store/config/types.ts";
 import type { Lock } from "../../store/lock.ts";
 import type { Place } from "../../workspace/types.ts";
+import { folderTree } from "../tree.ts";
 import { type Connection, connect } from "./connect.ts";
 import { detectApp } from "./detect.ts";
 import { takePortTurn } from "./port-turn.ts";
 import type { HostApi, Trouble } from "./protocol.ts";
-import { folderTree } from "./tree.ts";
 
 interface StageOptions {
   app: AppConfig;

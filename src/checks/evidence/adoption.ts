@@ -1,5 +1,6 @@
 import type { Check } from "../../core/evidence.ts";
 import { detectChecks } from "../detect.ts";
+import { treeAt } from "../tree.ts";
 import type { Fault } from "./faults.ts";
 import { needsRed, type RedEvidence } from "./red-green.ts";
 import { foundNoTests, outputOf, reachesNoTest, type Trial } from "./regressions.ts";
@@ -16,8 +17,7 @@ export async function detectNewChecks({ repo, config }: Bench, segment: Segment,
       settings.tests.length + settings.rules.length > 0 || files.some(({ path }) => isManifestPath(path)),
   );
   if (config.checks || (!mayAdd && checks.some(isTestCheck))) return [];
-  const files = await repo.listFiles(segment.head);
-  const found = await detectChecks({ files, read: (path) => repo.readFile(segment.head, path) });
+  const found = await detectChecks(await treeAt(repo, segment.head));
   const isKnown = (check: Check) =>
     config.waive.includes(check.name) ||
     checks.some(({ name, command, cwd }) => name === check.name || (command === check.command && cwd === check.cwd));

@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
 import type { Exception } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import { type Fault, ruleOf } from "./faults.ts";
 import { mentions, testsNamed } from "./test-names.ts";
-import { unique } from "./text.ts";
 import type { Entry } from "./types.ts";
 
 /** The name of the one exception to red-then-green that a task can have. */

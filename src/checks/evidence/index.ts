@@ -1,5 +1,5 @@
 export { takeBaseline } from "./baseline.ts";
 export { judgeBatch } from "./judge.ts";
-export { findPassingTest, proveCommand, proveCommands } from "./prove.ts";
+export { findPassingTest, proveCommands } from "./prove.ts";
 export { remarksOn } from "./remarks.ts";
-export type { Baseline, Batch, Bench, CommandProof, Entry, Judgement, TaskEvidence } from "./types.ts";
+export type { Batch, Bench, Entry, Judgement } from "./types.ts";

@@ -2,12 +2,13 @@ import { mkdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Check, CheckKind, CheckResult } from "../../core/evidence.ts";
+import { hashOf } from "../../store/hash.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { Place } from "../../workspace/types.ts";
 import { runCheck } from "../run-check.ts";
 import { isTestCasePath } from "./test-files.ts";
 import { isTestCheck } from "./test-names.ts";
-import { digest, tail } from "./text.ts";
+import { tail } from "./text.ts";
 import type { Bench } from "./types.ts";
 
 export interface Observed extends CheckResult {
@@ -96,7 +97,7 @@ export class Lab {
     const builds = this.checks.filter((check) => check.kind === "build").map((check) => check.command);
     const setting = [builds, config.env, config.setup, config.copy];
     const key = [await this.#trees.get(commit), name, kind, command, tool, report, cwd, only?.toSorted(), setting];
-    return join(cacheDir, `${digest(key)}.json`);
+    return join(cacheDir, `${hashOf(JSON.stringify(key), 64)}.json`);
   }
 
   #runIn(place: Place, check: Check, only?: string[]): Promise<CheckResult> {

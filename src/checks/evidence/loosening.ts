@@ -1,13 +1,14 @@
 // Scripts and configs that ask for less than they did, even where nothing is hidden by it yet.
-import { posix } from "node:path";
+import { basename, posix } from "node:path";
 import picomatch from "picomatch";
 import type { Check } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 import type { Fault } from "./faults.ts";
-import { baseName, settingsOf, type Table, tableOf } from "./settings.ts";
+import { settingsOf, type Table, tableOf } from "./settings.ts";
 import { isCodePath, isLintConfigPath, isTestPath } from "./test-files.ts";
 import { isTestCheck, without } from "./test-names.ts";
-import { listOf, unique } from "./text.ts";
+import { listOf } from "./text.ts";
 import type { ChangedFile, Work } from "./work.ts";
 
 const SWALLOWS =
@@ -49,7 +50,7 @@ export async function findLoosening(repo: Repo, work: Work, checks: Check[]): Pr
 function scriptProblems({ path, before, after }: ChangedFile, hasRules: boolean): string[] {
   if (before === undefined) return [];
   if (/\.sh$|Makefile$/.test(path)) return swallowsMore(before, after ?? "") ? ["It now hides a failure."] : [];
-  if (baseName(path) !== "package.json") return [];
+  if (basename(path) !== "package.json") return [];
   const scriptsOf = (text?: string): Table => ({
     ...tableOf(settingsOf(path, text, "tests").scripts),
     ...(hasRules ? tableOf(settingsOf(path, text, "rules").scripts) : {}),

@@ -1,11 +1,11 @@
 import type { TestResult } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import type { Census } from "./ratchet.ts";
 import { renamesOf, succeeds } from "./refactors.ts";
 import type { Trial } from "./regressions.ts";
 import { casesOf, type TestCase } from "./test-cases.ts";
 import { isTestCasePath, isTestPath } from "./test-files.ts";
 import { testsWith, without } from "./test-names.ts";
-import { unique } from "./text.ts";
 import { touches, type Work } from "./work.ts";
 
 /** The tests of one task, as written and as run. */

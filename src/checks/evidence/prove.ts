@@ -13,14 +13,6 @@ interface Span {
   checks?: Check[];
 }
 
-export async function proveCommand(
-  bench: Bench,
-  { command, ...span }: Span & { command: string },
-): Promise<CommandProof> {
-  const [proof] = await proveCommands(bench, { ...span, commands: [command] });
-  return proof as CommandProof;
-}
-
 /** One proof for each command, in order, from two checkouts in all. */
 export async function proveCommands(
   bench: Bench,

@@ -1,9 +1,10 @@
+import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Check } from "../../core/evidence.ts";
 import type { Edit } from "../../workspace/git/overlay.ts";
 import type { Lab, Observed } from "./lab.ts";
 import { testFilesOf } from "./new-tests.ts";
-import { baseName, parseSettings } from "./settings.ts";
+import { parseSettings } from "./settings.ts";
 import { isNodeLockPath } from "./test-files.ts";
 import { settingsEdits, type Work } from "./work.ts";
 
@@ -45,7 +46,7 @@ function testEdits(work: Work): Edit[] {
   const from = work.entry.commit;
   const edits = new Map<string, Edit>(work.tests.map(({ path }) => [path, { path, from }]));
   for (const edit of settingsEdits(work, "tests", "after")) edits.set(edit.path, edit);
-  const manifests = work.files.filter(({ path }) => baseName(path) === "package.json");
+  const manifests = work.files.filter(({ path }) => basename(path) === "package.json");
   const changed = (key: string) =>
     manifests.filter(
       ({ path, before, after }) =>

@@ -1,12 +1,15 @@
 // What is red at the head that was not red at the base, and whose fault that is.
+
 import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
+import { inFolder } from "../../core/shell.ts";
 import { reproduceCommand } from "../run-check.ts";
 import { WHOLE_FILE } from "../tools/tool.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";
 import type { Segment } from "./segments.ts";
 import { isTestCheck, labelOf, testsWith, without } from "./test-names.ts";
-import { listOf, steady, tail, unique } from "./text.ts";
+import { listOf, steady, tail } from "./text.ts";
 
 /** One check at both ends of a segment. */
 export interface Trial {
@@ -79,8 +82,7 @@ export function testFault(rule: Fault["rule"], check: Check, test: TestResult): 
 }
 
 export function checkFault(rule: Fault["rule"], check: Check, problem: Diagnostic): Fault {
-  const command = check.cwd ? `cd ${check.cwd} && ${check.command}` : check.command;
-  return { rule, subject: check.name, problem, command };
+  return { rule, subject: check.name, problem, command: inFolder(check.cwd, check.command) };
 }
 
 export const outputOf = (result: Observed): Diagnostic => ({

@@ -1,21 +1,25 @@
+import { groupBy } from "../../core/lists.ts";
 import { clip } from "../../core/text.ts";
+import { hashOf } from "../../store/hash.ts";
 import { type Fault, ruleOf } from "./faults.ts";
-import { digest, steady, unique } from "./text.ts";
+import { steady } from "./text.ts";
 
 const REPORT_LENGTH = 3000;
 const MESSAGE_LENGTH = 700;
 
 /** A correction packet: for each broken rule, the first few reproductions and what to do. */
 export function reportOf(faults: Fault[]): string {
-  const groups = unique(faults.map(({ rule }) => rule)).map((rule) => faults.filter((fault) => fault.rule === rule));
+  const groups = [...groupBy(faults, ({ rule }) => rule).values()];
   const shown = groups.slice(0, 4);
   return shown.map((group) => sectionOf(group, Math.floor(REPORT_LENGTH / shown.length) - 2)).join("\n\n");
 }
 
 export const fingerprintOf = (faults: Fault[]): string =>
-  digest(
-    faults.map(({ rule, subject, problem }) => steady(`${rule} ${subject} ${problem?.message ?? ""}`)).sort(),
-  ).slice(0, 16);
+  hashOf(
+    JSON.stringify(
+      faults.map(({ rule, subject, problem }) => steady(`${rule} ${subject} ${problem?.message ?? ""}`)).sort(),
+    ),
+  );
 
 function sectionOf(group: Fault[], length: number): string {
   const [first] = group as [Fault];

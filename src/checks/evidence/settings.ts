@@ -1,4 +1,5 @@
 // The parts of a project's files that say how its checks run.
+import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
@@ -27,7 +28,6 @@ const SECTIONS: Record<string, Record<Scope, Record<string, RegExp>>> = {
   "Cargo.toml": { tests: { "": /^test$/ }, rules: { "": /^lints$/, workspace: /^lints$/ } },
 };
 
-export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const tableOf = (value: unknown): Table => (typeof value === "object" && value !== null ? (value as Table) : {});
 
 /** Empty when it is not JSON, TOML or YAML, or is broken: the tool that reads it will say so. */
@@ -44,12 +44,12 @@ export function parseSettings(path: string, text = ""): Table {
 /** Just the settings of this scope. A file that is nothing else gives all of its own. */
 export function settingsOf(path: string, text: string | undefined, scope: Scope): Table {
   const whole = parseSettings(path, text);
-  return SECTIONS[baseName(path)] ? transplant(path, whole, {}, scope) : whole;
+  return SECTIONS[basename(path)] ? transplant(path, whole, {}, scope) : whole;
 }
 
 /** The text of `onto`, with the settings of this scope taken from `from`. Undefined when the file has only settings. */
 export function withSettings(path: string, from: string, onto: string, scope: Scope): string | undefined {
-  if (!SECTIONS[baseName(path)]) return undefined;
+  if (!SECTIONS[basename(path)]) return undefined;
   const mixed = transplant(path, parseSettings(path, from), parseSettings(path, onto), scope);
   return path.endsWith(".toml") ? stringifyToml(mixed) : `${JSON.stringify(mixed, null, 2)}\n`;
 }
@@ -61,7 +61,7 @@ export interface Versions {
 }
 
 export function changesSettings({ path, before, after }: Versions, scope: Scope, checks: Check[]): boolean {
-  if (SECTIONS[baseName(path)]) {
+  if (SECTIONS[basename(path)]) {
     return !isDeepStrictEqual(settingsOf(path, before, scope), settingsOf(path, after, scope));
   }
   if (scope === "rules" && isLintConfigPath(path)) return true;
@@ -73,7 +73,7 @@ export function changesSettings({ path, before, after }: Versions, scope: Scope,
 }
 
 /** Whether a command runs this file as a script, as opposed to being handed it as a source or a test. */
-export function runsFile(command: string, path: string): boolean {
+function runsFile(command: string, path: string): boolean {
   const words = command.split(/[\s;&|="']+/).map((word) => word.replace(/^\.\//, ""));
   if (/^(Makefile|justfile)$/.test(path)) return words.includes("make") || words.includes("just");
   return words.includes(path) && /\.sh$|^(scripts?|tools|bin|ci)\/|(^|\/)(run|setup|register)[^/]*$/.test(path);
@@ -83,7 +83,7 @@ const testBlockOf = (text = "") => /\btest\s*:[\s\S]*/.exec(text)?.[0];
 const hasTestMain = (text = "") => /^func TestMain\(/m.test(text);
 
 function transplant(path: string, from: Table, onto: Table, scope: Scope): Table {
-  for (const [name, counts] of Object.entries(SECTIONS[baseName(path)]?.[scope] ?? {})) {
+  for (const [name, counts] of Object.entries(SECTIONS[basename(path)]?.[scope] ?? {})) {
     const source = name ? tableOf(from[name]) : from;
     const target = name ? tableOf(onto[name]) : onto;
     for (const key of Object.keys(target)) if (counts.test(key)) delete target[key];

@@ -1,13 +1,8 @@
-import { createHash } from "node:crypto";
 import { clip, some } from "../../core/text.ts";
-
-export const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
 export const tail = (text: string, length: number): string => (text.length > length ? `…${text.slice(-length)}` : text);
 
 export const listOf = (items: string[]): string => some(items.map((item) => clip(item, 160)));
-
-export const unique = <T>(items: T[]): T[] => [...new Set(items)];
 
 /** A message without what differs from one run to the next: folders, hashes, times, ports and positions. */
 export const steady = (message: string): string =>

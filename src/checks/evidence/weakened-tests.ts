@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/lists.ts";
 import { clip } from "../../core/text.ts";
 import type { Fault } from "./faults.ts";
 import type { TestCase } from "./test-cases.ts";
@@ -8,8 +9,7 @@ import type { Work } from "./work.ts";
 export function findWeakenedTests(work: Work): Fault[] {
   const kept = new Set(work.newCases.flatMap(({ assertions }) => assertions));
   const oldCalls = new Set(work.oldCases.flatMap(({ calls }) => calls));
-  const namesakes = new Map<string | undefined, TestCase[]>();
-  for (const one of work.newCases) namesakes.set(one.title, [...(namesakes.get(one.title) ?? []), one]);
+  const namesakes = groupBy(work.newCases, ({ title }) => title);
   return work.oldCases.flatMap((old): Fault[] => {
     const named = old.title === undefined ? [] : (namesakes.get(old.title) ?? []);
     const inFile = named.filter(({ file }) => file === old.file);

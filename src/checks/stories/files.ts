@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { isNode, LineCounter, parseDocument, stringify } from "yaml";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { STORY_ACTIONS, type Story } from "../../core/evidence.ts";
+import { hashOf } from "../../store/hash.ts";
 
 export const STORIES_DIR = ".slipway/stories";
 
@@ -37,7 +37,7 @@ function safeName(name: string): string {
   if (/^[a-z0-9][a-z0-9_-]{0,79}$/.test(name)) return name;
   const readable = name.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");
   // A name that was safe already has no dot, so it cannot collide with this one.
-  return `${readable.slice(0, 60) || "story"}.${createHash("sha256").update(name).digest("hex").slice(0, 10)}`;
+  return `${readable.slice(0, 60) || "story"}.${hashOf(name, 10)}`;
 }
 
 export function renderStory({ id, criterion, title, source, steps, paths }: Story): string {

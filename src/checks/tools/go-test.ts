@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TestResult } from "../../core/evidence.ts";
+import { groupBy } from "../../core/lists.ts";
+import { escapePattern } from "../../core/text.ts";
 import { goErrors } from "./support/go-errors.ts";
 import { Paths } from "./support/paths.ts";
-import { escapePattern, jsonLines, keepFlags } from "./support/words.ts";
+import { jsonLines, keepFlags } from "./support/words.ts";
 import { type Tool, WHOLE_FILE } from "./tool.ts";
 
 interface Event {
@@ -86,11 +88,8 @@ export const goTest: Tool = {
     }));
     const buildEvents = events.filter(({ Action }) => Action === "build-output").map(({ Output }) => Output);
     const buildOutput = buildEvents.join("") + report.replace(/^\{.*\n/gm, "");
-    const byPackage = new Map<string, Event[]>();
-    for (const event of [...events, ...unbuilt]) {
-      if (event.Package)
-        (byPackage.get(event.Package) ?? byPackage.set(event.Package, []).get(event.Package))?.push(event);
-    }
+    const inPackages: Event[] = [...events, ...unbuilt].filter(({ Package }) => Package);
+    const byPackage = groupBy(inPackages, ({ Package = "" }) => Package);
     return { tests: [...byPackage].flatMap(([name, own]) => packageTests(name, own, buildOutput, paths)) };
   },
 

@@ -1,5 +1,6 @@
 import type { TestResult } from "../../core/evidence.ts";
-import { dropFlags, escapePattern, jsonLines } from "./support/words.ts";
+import { escapePattern } from "../../core/text.ts";
+import { dropFlags, jsonLines } from "./support/words.ts";
 import { NAME_SEPARATOR, type Tool, WHOLE_FILE } from "./tool.ts";
 
 interface Event {

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { TestResult } from "../../core/evidence.ts";
+import { escapePattern } from "../../core/text.ts";
 import type { Paths } from "./support/paths.ts";
-import { escapePattern, keepFlags, namePattern } from "./support/words.ts";
+import { keepFlags, namePattern } from "./support/words.ts";
 import { NAME_SEPARATOR, type Tool, WHOLE_FILE } from "./tool.ts";
 
 interface Failure {

@@ -1,7 +1,8 @@
 import type { TestResult } from "../../core/evidence.ts";
+import { quote } from "../../core/shell.ts";
 import { parseJunit, type TestCase } from "./support/junit-xml.ts";
 import type { Paths } from "./support/paths.ts";
-import { addFlags, commandOf, keepFlags } from "./support/words.ts";
+import { addFlags, keepFlags } from "./support/words.ts";
 import { NAME_SEPARATOR, type Tool, WHOLE_FILE } from "./tool.ts";
 
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;
@@ -35,7 +36,7 @@ export const pytest: Tool = {
   matches: (program) => program === "pytest" || program === "py.test",
   watch: ["--looponfail", "-f"],
   versionArgs: ["--version"],
-  env: (report) => ({ PYTEST_ADDOPTS: commandOf(flags(report)) }),
+  env: (report) => ({ PYTEST_ADDOPTS: quote(...flags(report)) }),
 
   rewrite(args, report, only) {
     const hasPaths = args.some((arg) => !arg.startsWith("-"));

@@ -1,6 +1,6 @@
 import { EXIT } from "../../core/exit.ts";
+import { short } from "../../core/text.ts";
 import { Orchestrator } from "../../operations/orchestrator.ts";
-import { short } from "../../report/describe.ts";
 import { interruption } from "../interrupt.ts";
 import { printJson, say, tell } from "../output.ts";
 import { configFor } from "../sit.ts";

@@ -1,6 +1,7 @@
-import { quote } from "../../checks/tools/support/words.ts";
 import { EXIT } from "../../core/exit.ts";
-import { DEMO_REQUEST, stageDemo } from "../../demo/index.ts";
+import { quote } from "../../core/shell.ts";
+import { stageDemo } from "../../demo/stage.ts";
+import { DEMO_REQUEST } from "../../demo/work.ts";
 import { say, table, tell } from "../output.ts";
 import { sit } from "../sit.ts";
 import type { SittingFlags } from "../surface/flags.ts";

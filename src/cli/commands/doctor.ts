@@ -1,12 +1,14 @@
 // Asks the very code that a run would use, so the two cannot disagree. No model is called.
+
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { loadRoles } from "../../agents/roles.ts";
-import { hostsFor, providersInUse, routerFor } from "../../agents/routing.ts";
-import { dollars } from "../../core/caps.ts";
+import { providersFor, providersInUse, routerFor } from "../../agents/routing.ts";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { hasUnitTests } from "../../core/evidence.ts";
 import { EXIT } from "../../core/exit.ts";
+import { dollars } from "../../core/text.ts";
 import { requireNewProject, startingPoint } from "../../engine/project.ts";
 import { checksAt } from "../../steps/baseline.ts";
 import { defaultConfig } from "../../store/config/defaults.ts";
@@ -115,8 +117,8 @@ async function describeAccount(root: string, config: Config, envFile: string | u
 
 /** One that is not ready is a problem only if a role needs it, which the account shows. */
 async function describeProviders(root: string, config: Config, envFile: string | undefined): Promise<string> {
-  const hosts = hostsFor(config, { root, envFile: envFile && resolve(envFile) });
-  const lines = [...hosts].map(async ([name, provider]) => {
+  const providers = providersFor(config, { root, envFile: envFile && resolve(envFile) });
+  const lines = [...providers].map(async ([name, provider]) => {
     try {
       return `${name}: ready, with ${(await provider.account?.())?.payer}`;
     } catch (error) {
@@ -141,7 +143,7 @@ async function describeChecks(root: string, config: Config): Promise<Found> {
   const commit = await repo?.resolve("HEAD");
   const checks = repo && commit ? (await checksAt(repo, config, commit)).checks : [];
   const lines = checks.map(({ name, command }) => `${name}: ${command}`);
-  if (checks.some(({ kind }) => kind === "unit")) return lines.join("\n");
+  if (hasUnitTests(checks)) return lines.join("\n");
   return { warning: [...lines, "There is no test command, so the first task must add one."].join("\n") };
 }
 

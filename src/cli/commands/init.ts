@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { folderTree } from "../../checks/app/tree.ts";
 import { detectChecks } from "../../checks/detect.ts";
+import { folderTree } from "../../checks/tree.ts";
 import type { Check } from "../../core/evidence.ts";
 import { EXIT } from "../../core/exit.ts";
 import { loadConfig } from "../../store/config/load.ts";

@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
 import { type Surveyed, portfolio as survey } from "../../operations/across/portfolio.ts";
-import { acrossOptions, conclude, oneLine, type Row, type ScanFlags } from "../across.ts";
+import { acrossOptions, asCell, conclude, type Row, type ScanFlags } from "../across.ts";
 import { say, table } from "../output.ts";
 
 const WINS_SHOWN = 10;
@@ -23,7 +23,7 @@ export async function portfolio(paths: string[], flags: ScanFlags & { agentsDir?
   if (json) return code;
   const wins = quickWins
     .slice(0, WINS_SHOWN)
-    .map(({ project, impact, effort, title }) => [project, impact, effort, title].map(oneLine));
+    .map(({ project, impact, effort, title }) => [project, impact, effort, title].map(asCell));
   if (wins.length > 0) say(`\n${table([["PROJECT", "IMPACT", "EFFORT", "QUICK WIN"], ...wins])}`);
   say(`\nThe whole index is in ${path}`);
   return code;

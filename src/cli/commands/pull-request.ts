@@ -1,8 +1,8 @@
 // `close --pr`, with or without `--watch`.
 import { UsageError } from "../../core/errors.ts";
 import { EXIT } from "../../core/exit.ts";
+import { short } from "../../core/text.ts";
 import { Orchestrator } from "../../operations/orchestrator.ts";
-import { short } from "../../report/describe.ts";
 import { openPullRequest } from "../../sources/trackers/github/pull-request.ts";
 import { type Watched, watchPullRequest } from "../../sources/trackers/github/watch.ts";
 import { interruption } from "../interrupt.ts";

@@ -4,7 +4,7 @@ import { NothingToDo, UsageError } from "../../core/errors.ts";
 import { type Outcome, summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
-import { count } from "../../core/text.ts";
+import { count, thousands } from "../../core/text.ts";
 import type { BuildInput } from "../../engine/open-run.ts";
 import { acrossProjects, type Visit } from "../../operations/across/across.ts";
 import { hasShownPlan } from "../../operations/goals.ts";
@@ -12,7 +12,6 @@ import type { Orchestrator, SittingOptions } from "../../operations/orchestrator
 import type { QaInput } from "../../operations/qa/open.ts";
 import { goalRows } from "../../report/goal.ts";
 import { usageReport } from "../../report/usage.ts";
-import { thousands } from "../../report/usage-text.ts";
 import { listRuns } from "../../store/runs.ts";
 import { openRepo } from "../../workspace/git/repo.ts";
 import { cleanLanes } from "../../workspace/lanes/upkeep.ts";

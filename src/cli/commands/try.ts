@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { detectApp } from "../../checks/app/detect.ts";
 import { type Serving, serveApp } from "../../checks/app/preview/serve.ts";
 import { openShell } from "../../checks/app/preview/shell.ts";
+import { treeAt } from "../../checks/tree.ts";
 import { UsageError } from "../../core/errors.ts";
 import { EXIT } from "../../core/exit.ts";
 import { branchOf, type RunState } from "../../core/state.ts";
-import { some } from "../../core/text.ts";
+import { short, some } from "../../core/text.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import type { Config } from "../../store/config/types.ts";
 import { pickRun } from "../../store/runs.ts";
@@ -60,8 +61,7 @@ export async function tryRun(name: string | undefined, flags: TryFlags): Promise
 }
 
 async function startCommand(repo: Repo, config: Config, commit: string): Promise<string> {
-  const tree = { files: await repo.listFiles(commit), read: (path: string) => repo.readFile(commit, path) };
-  const command = config.app.start ?? (await detectApp(tree)).start;
+  const command = config.app.start ?? (await detectApp(await treeAt(repo, commit))).start;
   if (command) return command;
   throw new UsageError(
     "The run branch has no app to start: no init.sh, no dev or start script, and no page.",
@@ -73,7 +73,7 @@ async function startCommand(repo: Repo, config: Config, commit: string): Promise
 function describeReach(state: RunState, commit: string, { sandbox, copy }: Config, { shell }: TryFlags): string {
   const isApproved = state.status === "approved" && commit === state.tip;
   const lines = [
-    `${branchOf(state.charter.run)} at ${commit.slice(0, 7)}: ${isApproved ? "approved" : "not approved, so some of it may be unreviewed"}.`,
+    `${branchOf(state.charter.run)} at ${short(commit)}: ${isApproved ? "approved" : "not approved, so some of it may be unreviewed"}.`,
     "It runs in a throwaway copy. Edits and data made there are not kept.",
     sandbox.enabled
       ? "It is sandboxed as the agents were: it cannot read your checkout or keys, and reaches only package registries and what you have allowed."

@@ -1,8 +1,8 @@
 import { UsageError } from "../../core/errors.ts";
 import { EXIT } from "../../core/exit.ts";
-import { clip } from "../../core/text.ts";
+import { clip, thousands } from "../../core/text.ts";
 import { type Grouping, type UsageReport, type UsageRow, usageReport } from "../../report/usage.ts";
-import { describeSpend, thousands } from "../../report/usage-text.ts";
+import { describeSpend } from "../../report/usage-text.ts";
 import { printJson, say, table } from "../output.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 

@@ -1,5 +1,7 @@
 import { relative } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { EXIT } from "../../core/exit.ts";
+import { count } from "../../core/text.ts";
 import { firstError } from "../../sources/inspect.ts";
 import { readSource } from "../../sources/read.ts";
 import { fileNamed, usualFile } from "../../sources/source-file.ts";
@@ -31,7 +33,7 @@ export async function validate(name: string | undefined, options: ValidateFlags)
       say(`${file}${line ? `:${line}` : ""}: ${severity}: ${message}`);
     say(usable ? "It can be built from." : "It cannot be built from.");
   }
-  return usable ? 0 : 2;
+  return usable ? EXIT.ok : EXIT.usage;
 }
 
 function usualName(root: string): string {
@@ -41,7 +43,6 @@ function usualName(root: string): string {
 }
 
 function contents({ entry, items, done, sections }: Backlog): string {
-  const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
   if (entry === "specify") return `prose in ${count(sections.length, "section")}, to be expanded into criteria`;
   return `${count(items, "item")}, ${done} done`;
 }

@@ -1,9 +1,9 @@
 // A run at work, as lines that fit a window.
-import { dollars } from "../../core/caps.ts";
+
 import { estimateUsd } from "../../core/estimate.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
-import { count } from "../../core/text.ts";
+import { count, dollars } from "../../core/text.ts";
 import { timeLeftMs } from "../../core/time-left.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import { cut, joined, type Line, spread, widthOf } from "./line.ts";

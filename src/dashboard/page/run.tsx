@@ -1,8 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { dollars } from "../../core/caps.ts";
-import { count } from "../../core/text.ts";
-import { thousands } from "../../report/usage-text.ts";
+import { count, dollars, thousands } from "../../core/text.ts";
 import { Activity } from "./activity.tsx";
 import { useResource } from "./data.ts";
 import { EvidenceTab } from "./evidence/evidence.tsx";

@@ -1,7 +1,7 @@
 import { draftOf } from "../../core/draft.ts";
 import type { RunState, TaskState, TaskStatus } from "../../core/state.ts";
 import { newTaskState } from "../../core/task-index.ts";
-import { headline } from "../../report/attention.ts";
+import { headline } from "../../core/text.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import { fits } from "./fits.ts";
 

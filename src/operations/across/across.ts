@@ -1,17 +1,19 @@
 // One operation in many projects, side by side, under one limit on sessions and one on spending.
+
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Provider } from "../../agents/provider.ts";
 import { routerFor } from "../../agents/routing.ts";
-import { dollars } from "../../core/caps.ts";
 import { messageOf, NothingToDo } from "../../core/errors.ts";
 import type { Event } from "../../core/events.ts";
 import type { RunState } from "../../core/state.ts";
+import { dollars } from "../../core/text.ts";
 import { totalTokens } from "../../core/usage.ts";
 import { Halt } from "../../engine/executor.ts";
 import { loadConfig } from "../../store/config/load.ts";
 import type { ConfigOverrides } from "../../store/config/types.ts";
+import { anySignal } from "../../workspace/signals.ts";
 import { Orchestrator, type OrchestratorOptions } from "../orchestrator.ts";
 import { candidatesOf, type Refusal, type Selection } from "./projects.ts";
 
@@ -63,7 +65,7 @@ export async function acrossProjects<Result>(
   const defaults = loadConfig(resolve(options.scan ?? "."));
   const { lanes = defaults.lanes, budgetUsd = defaults.budgetUsd, envFile, overrides } = options;
   const [sessions, cap, begun] = [pLimit(lanes), new AbortController(), new AbortController()];
-  const signal = AbortSignal.any([cap.signal, ...(options.signal ? [options.signal] : [])]);
+  const signal = anySignal(cap.signal, options.signal);
   let [costUsd, unpricedTokens] = [0, 0];
   const halt = (limit: string): void => cap.abort(new Halt(`The shared cap of ${limit} was reached.`));
 

@@ -27,7 +27,7 @@ export async function concludeQa(repo: Repo, state: RunState): Promise<QaOutcome
   }
 }
 
-export function qaSummaryOf(state: RunState): QaSummary {
+function qaSummaryOf(state: RunState): QaSummary {
   const { labels, passRate, criteria, checks, regressions, fixes } = reportOf(evidenceOf(state));
   return { ...summaryOf(state), labels, passRate, criteria, checks, regressions, fixes };
 }

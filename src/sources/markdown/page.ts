@@ -46,7 +46,7 @@ function refuseHiddenTasks(lines: string[], last?: Block): void {
   );
 }
 
-export function hasBox(line: string): boolean {
+function hasBox(line: string): boolean {
   return BOX_LINE.test(line);
 }
 

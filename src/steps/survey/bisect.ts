@@ -1,6 +1,7 @@
 // Finds the commit at which something began to fail. Nothing here touches the checkout or git's own bisect state.
+
+import { short } from "../../core/text.ts";
 import type { Cause } from "../../core/work.ts";
-import { short } from "../../report/describe.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 
 /** `unknown`: it does not exist at that commit, or cannot be run there. */

@@ -11,7 +11,7 @@ const KIND_WORDS: Array<[CheckKind, RegExp]> = [
 ];
 
 /** A check that says nothing of itself is a `build`: it is judged by its exit code, and is not taken for a test suite. */
-export function inferKind(name: string, command: string): CheckKind {
+function inferKind(name: string, command: string): CheckKind {
   const kindOf = (text: string): CheckKind | undefined => {
     const words = text.toLowerCase().replace(/[-_:]/g, " ");
     return KIND_WORDS.find(([, pattern]) => pattern.test(words))?.[0];

@@ -1,6 +1,7 @@
 import leven from "leven";
 import { z } from "zod";
-import { isTable, type SettingsFile } from "./file.ts";
+import { isTable } from "../../core/json.ts";
+import type { SettingsFile } from "./file.ts";
 import { readForeign } from "./foreign.ts";
 import type { Layer, Warn } from "./layer.ts";
 import { unknownSetting } from "./nearest.ts";

@@ -1,5 +1,7 @@
 import type { Config } from "./types.ts";
 
+export const DEFAULT_PROVIDER = "claude";
+
 const SENSITIVE_WORDS =
   "auth,Auth,login,Login,session,Session,password,Password,permission,Permission,secret,Secret,credential,Credential," +
   "crypto,Crypto,security,Security,payment,Payment,billing,Billing";
@@ -17,7 +19,7 @@ const SENSITIVE_PATHS = [
 
 export function defaultConfig(): Config {
   return {
-    provider: "claude",
+    provider: DEFAULT_PROVIDER,
     roleProviders: {},
     providers: {},
     models: {},

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { findNodeAtLocation, type ParseError, parse as parseJson, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { UsageError } from "../../core/errors.ts";
+import { isTable } from "../../core/json.ts";
 import { readTextFile } from "../read-file.ts";
 
 export const MEND_CONFIG =
@@ -18,10 +19,6 @@ export interface SettingsFile {
   where(path: SettingPath): string;
 }
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Reads TOML or JSON, as the name says. Undefined when there is no such file. */
 export function readSettingsFile(path: string): SettingsFile | undefined {
   if (!existsSync(path)) return undefined;
@@ -36,7 +33,7 @@ export function readSettingsFile(path: string): SettingsFile | undefined {
   return { data: json ? jsonTable(path, text) : tomlTable(path, text), where };
 }
 
-export function tomlTable(path: string, text: string): Table {
+function tomlTable(path: string, text: string): Table {
   try {
     return parseToml(text);
   } catch (error) {

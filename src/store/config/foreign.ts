@@ -1,6 +1,7 @@
 // Other tools' files, read where they lie. What Slipway cannot use in them is a warning, never an error.
 import { UsageError } from "../../core/errors.ts";
-import { isTable, readSettingsFile, type SettingPath, type SettingsFile, type Table } from "./file.ts";
+import { isTable } from "../../core/json.ts";
+import { readSettingsFile, type SettingPath, type SettingsFile, type Table } from "./file.ts";
 import type { Layer, Warn } from "./layer.ts";
 import { unknownSetting } from "./nearest.ts";
 import { problemsIn } from "./problems.ts";

@@ -1,5 +1,6 @@
+import { isTable } from "../../core/json.ts";
 import { toChecks } from "./checks.ts";
-import { isTable, type SettingPath, type Table } from "./file.ts";
+import type { SettingPath, Table } from "./file.ts";
 import type { Settings } from "./schema.ts";
 import type { AgentKind, Config, ConfigOverrides } from "./types.ts";
 

@@ -1,7 +1,8 @@
 // Installs the guard on progress marks, and never changes a hook that is there.
+
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { CLI } from "../../store/home.ts";
 import { isWithin } from "../sandbox/paths.ts";
 import { quote } from "../sandbox/scripts.ts";
 import type { Repo } from "./repo.ts";
@@ -26,8 +27,8 @@ export async function installGuard(repo: Repo): Promise<Hook> {
   if (!path) return { status: "refused", reason: `${folder} has ${HOOKS.join(" and ")} hooks of your own.` };
 
   // Editors start git with a short PATH, so a hook that stays on this machine names the program in full.
-  const [node, main] = [process.execPath, fileURLToPath(new URL("../../cli/main.js", import.meta.url))];
-  const direct = `if [ -x ${quote(node)} ] && [ -f ${quote(main)} ]; then exec ${quote(node, main)} guard; fi`;
+  const node = process.execPath;
+  const direct = `if [ -x ${quote(node)} ] && [ -f ${quote(CLI)} ]; then exec ${quote(node, CLI)} guard; fi`;
   const lines = ["#!/bin/sh", "# Stops commits that change progress marks by hand.", isPrivate && direct, GUARD_LINE];
   mkdirSync(folder, { recursive: true });
   writeFileSync(path, `${lines.filter(Boolean).join("\n")}\n`, { mode: 0o755, flag: "wx" });

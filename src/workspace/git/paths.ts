@@ -28,8 +28,3 @@ export function within(paths: Iterable<string>): (path: string) => boolean {
 export function ancestors(path: string): string[] {
   return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
 }
-
-/** A few names, for a message. */
-export function nameSome(paths: string[]): string {
-  return paths.slice(0, 10).join(", ") + (paths.length > 10 ? ` and ${paths.length - 10} more` : "");
-}

@@ -14,7 +14,7 @@ export function refsOf(run: string): string {
 /** A task's edits so far. */
 export function workRef({ charter }: RunState, task: string): string {
   const name = slug(task, "task");
-  return `${refsOf(charter.run)}/work/${name === task ? name : `${name}_${hashOf(task).slice(0, 6)}`}`;
+  return `${refsOf(charter.run)}/work/${name === task ? name : `${name}_${hashOf(task, 6)}`}`;
 }
 
 /** The engine's newest commit, which keeps the merge queue from git's garbage collector. */

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
+import { hashOf } from "../../store/hash.ts";
 import { stateHome } from "../../store/home.ts";
 import { realPath } from "../sandbox/paths.ts";
 import type { FileChange } from "../types.ts";
@@ -34,9 +34,8 @@ export class Repo {
     this.settings = settings;
     this.ownGitDir = ownGitDir;
     const name = basename(gitDir.replace(/\/\.git$/, "")).replace(/[^\w-]/g, "_");
-    const hash = createHash("sha256").update(gitDir).digest("hex");
     // Git records a worktree by its real path.
-    this.home = join(realPath(stateHome()), "repos", `${name.slice(0, 20)}-${hash.slice(0, 8)}`);
+    this.home = join(realPath(stateHome()), "repos", `${name.slice(0, 20)}-${hashOf(gitDir, 8)}`);
   }
 
   run(args: string[], options: GitOptions = {}): Promise<GitResult> {

@@ -1,9 +1,10 @@
 import { mkdir, rename, rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { some } from "../../core/text.ts";
 import { type Difference, differences, GITLINK } from "./objects.ts";
 import { findObstacles, kindOnDisk } from "./obstacles.ts";
-import { ancestors, nameSome } from "./paths.ts";
+import { ancestors } from "./paths.ts";
 import type { Repo } from "./repo.ts";
 import { nulTerminated } from "./run.ts";
 
@@ -26,7 +27,7 @@ export async function updateFiles(repo: Repo, from: string, to: string): Promise
     const obstacles = await findObstacles(repo, from, changed, at);
     if (obstacles.length > 0) {
       throw new UsageError(
-        `Closing would overwrite your own changes to ${nameSome(obstacles)} in ${repo.root}.`,
+        `Closing would overwrite your own changes to ${some(obstacles, 10)} in ${repo.root}.`,
         "Commit, stash or move them, then close again. Nothing was changed.",
       );
     }

@@ -1,4 +1,5 @@
-import { nameSome, within } from "../git/paths.ts";
+import { some } from "../../core/text.ts";
+import { within } from "../git/paths.ts";
 import type { Repo } from "../git/repo.ts";
 import { fields, nulTerminated } from "../git/run.ts";
 import type { Layout } from "./layout.ts";
@@ -33,7 +34,7 @@ export async function unfilteredFiles(repo: Repo, slot: Slot, { entries, commit 
   const listing = await repo.git(["lfs", "ls-files", commit], inLane(repo, slot, "base"));
   const pointers = [...listing.matchAll(/^\w+ - (.*)$/gm)].map(([, path = ""]) => path);
   if (pointers.length === 0) return notes;
-  return [...notes, `The LFS content of ${nameSome(pointers)} is not on this machine. Run \`git lfs pull\` ${then}`];
+  return [...notes, `The LFS content of ${some(pointers, 10)} is not on this machine. Run \`git lfs pull\` ${then}`];
 }
 
 /** Files in submodules that were changed, removed or added. No commit of this repository can hold those edits. */

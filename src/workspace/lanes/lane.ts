@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { nameSome } from "../git/paths.ts";
+import { some } from "../../core/text.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Place } from "../types.ts";
 import { submoduleEdits, wronglyStored } from "./gaps.ts";
@@ -58,7 +58,7 @@ export function holdLane({ repo, slot, layout, failure, note, onRelease, ...prep
         save(repo, slot, layout.commit),
         submoduleEdits(repo, slot, layout),
       ]);
-      if (inSubmodules.length > 0) note(`Edits inside a submodule are not saved: ${nameSome(inSubmodules)}.`);
+      if (inSubmodules.length > 0) note(`Edits inside a submodule are not saved: ${some(inSubmodules, 10)}.`);
       return { commit, inSubmodules };
     });
   }

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { anySignal } from "../signals.ts";
 import type { Place, WithCheckout } from "../types.ts";
 import { claimIdle, claimNew, lanesOf } from "./claim.ts";
 import { missingSubmodules, unfilteredFiles } from "./gaps.ts";
@@ -11,7 +12,7 @@ import { holdLane, type Lane } from "./lane.ts";
 import { type LanesConfig, type Prepared, prepare, type Request } from "./prepare.ts";
 import type { Pool, Purpose, Slot } from "./slot.ts";
 
-export type { Lane, Purpose };
+export type { Purpose };
 
 export interface LanesOptions {
   repo: Repo;
@@ -109,7 +110,7 @@ export class Lanes {
   }
 
   #open(request: Request, claim: () => Promise<Slot>): Promise<Lane> {
-    const signal = AbortSignal.any([this.#closing.signal, ...(request.signal ? [request.signal] : [])]);
+    const signal = anySignal(this.#closing.signal, request.signal);
     const forget = () => void this.#lent.delete(opening);
     const open = async () => {
       signal.throwIfAborted();

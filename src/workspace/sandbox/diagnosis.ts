@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readSettings, type UserEnv } from "./user.ts";
+import { textIn } from "../../store/files.ts";
+import type { UserEnv } from "./user.ts";
 
 export interface SandboxProblem {
   message: string;
@@ -33,10 +34,10 @@ export function inspectSystem(env: UserEnv): System {
   const needed = process.platform === "linux" ? Object.entries(PACKAGES) : [];
   return {
     platform: process.platform,
-    release: readSettings("/etc/os-release"),
+    release: textIn("/etc/os-release"),
     missing: needed.filter(([program]) => !onPath(program)).map(([, name]) => name),
     inContainer: existsSync("/.dockerenv") || existsSync("/run/.containerenv"),
-    appArmorRestricts: readSettings("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").trim() === "1",
+    appArmorRestricts: textIn("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").trim() === "1",
   };
 }
 

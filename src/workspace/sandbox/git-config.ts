@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { textIn } from "../../store/files.ts";
 import type { Rule } from "./rules.ts";
-import { readSettings, withoutUrlCredentials } from "./user.ts";
+import { withoutUrlCredentials } from "./user.ts";
 
 const SECRET_SETTING =
   /^[ \t]*(extraheader|[\w-]*(password|token)|smtppass)[ \t]*=.*$|^[ \t]*helper[ \t]*=[ \t"]*!.*$/gim;
@@ -9,7 +10,7 @@ const SECRET_SETTING =
 /** Git must read its config, which can hold a token. Commands see a copy without it, kept in `folder`. */
 export function hideGitCredentials(gitDir: string, folder: string): Rule[] {
   return configFiles(gitDir).flatMap((path, index) => {
-    const text = readSettings(path);
+    const text = textIn(path);
     const clean = withoutUrlCredentials(text).replace(SECRET_SETTING, "");
     if (clean === text) return [];
     const standIn = join(folder, `git-config-${index}`);

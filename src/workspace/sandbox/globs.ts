@@ -1,6 +1,6 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import picomatch from "picomatch";
+import { entriesIn } from "../../store/files.ts";
 
 const NOT_SEARCHED = ["node_modules", ".git"];
 
@@ -10,19 +10,11 @@ export function expandGlob(pattern: string, base: string): string[] {
   if (!isGlob) return [pattern];
   const matches = picomatch(glob, { dot: true });
   const search = (folder: string, depth: number): string[] =>
-    entriesOf(resolve(base, prefix, folder)).flatMap((entry) => {
+    entriesIn(resolve(base, prefix, folder)).flatMap((entry) => {
       const path = join(folder, entry.name);
       if (matches(path)) return [join(prefix, path)];
       return depth > 1 && entry.isDirectory() && !NOT_SEARCHED.includes(entry.name) ? search(path, depth - 1) : [];
     });
   // A name such as `app/[id]` looks like a pattern too.
   return [pattern, ...search("", glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length)];
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

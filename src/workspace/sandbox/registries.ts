@@ -1,8 +1,9 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { textIn } from "../../store/files.ts";
 import { configHome } from "../../store/home.ts";
 import { words } from "./private-paths.ts";
-import { homeOf, pick, readSettings, type UserEnv, withoutUrlCredentials } from "./user.ts";
+import { homeOf, pick, type UserEnv, withoutUrlCredentials } from "./user.ts";
 
 const PUBLIC_HOSTS = words(`
   registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com npm.jsr.io pypi.org files.pythonhosted.org
@@ -34,11 +35,11 @@ export function findRegistries(user: UserEnv, folder: string): Registries {
   const npmFile = user.NPM_CONFIG_USERCONFIG || user.npm_config_userconfig || join(home, ".npmrc");
   const pipFolders = [join(configHome(user), "pip"), join(home, "Library/Application Support/pip"), join(home, ".pip")];
   const pipFile = user.PIP_CONFIG_FILE || pipFolders.map((path) => join(path, "pip.conf")).find(existsSync);
-  const npm = readSettings(npmFile);
-  const pip = pipFile ? readSettings(pipFile) : "";
+  const npm = textIn(npmFile);
+  const pip = pipFile ? textIn(pipFile) : "";
   const variables = pick(user, (name) => ADDRESS_VARIABLE.test(name));
   const npmAddresses = npm.match(NPM_ADDRESS) ?? [];
-  const pipAddresses = `${readSettings("/etc/pip.conf")}\n${pip}`.match(PIP_ADDRESS) ?? [];
+  const pipAddresses = `${textIn("/etc/pip.conf")}\n${pip}`.match(PIP_ADDRESS) ?? [];
 
   const urls = [...npmAddresses, ...pipAddresses, ...Object.values(variables)]
     .flatMap((setting) => setting.match(/https?:\/\/[^\s,|"']+/g) ?? [])

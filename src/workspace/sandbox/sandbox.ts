@@ -9,7 +9,7 @@ import { openPlace } from "./place.ts";
 import { makePolicy, type PlaceOptions, type SandboxOptions } from "./policy.ts";
 import type { UserEnv } from "./user.ts";
 
-export type { PlaceOptions, SandboxOptions, SandboxProblem };
+export type { PlaceOptions };
 
 export interface Sandbox {
   place(options: PlaceOptions): Promise<Place>;

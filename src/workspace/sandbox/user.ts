@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 
 /** The environment that Slipway was started with. */
@@ -11,15 +10,6 @@ export function homeOf(env: UserEnv): string {
 export function pick(env: UserEnv, wanted: (name: string) => boolean): Record<string, string> {
   const entries = Object.entries(env).filter(([name, value]) => value !== undefined && wanted(name));
   return Object.fromEntries(entries) as Record<string, string>;
-}
-
-/** A settings file that is absent or closed to us sets nothing. */
-export function readSettings(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
 }
 
 export function withoutUrlCredentials(text: string): string {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { TOOLS } from "../../../src/checks/tools/index.ts";
 import { callsOf } from "../../../src/checks/tools/support/calls.ts";
 import { Paths } from "../../../src/checks/tools/support/paths.ts";
-import { commandOf } from "../../../src/checks/tools/support/words.ts";
+import { quote } from "../../../src/core/shell.ts";
 
 const settings = { seed: 1, numRuns: 200 };
 const paths = new Paths("/no/such/lane");
@@ -76,7 +76,7 @@ test("a tool's arguments survive quoting, launchers and package scripts", async 
   const launcher = fc.constantFrom("", "npx --no --", "cross-env A=1", "c8 -r text", "pnpm exec", "A=1 uv run");
   await fc.assert(
     fc.asyncProperty(launcher, fc.array(fc.string()), async (prefix, args) => {
-      const manifest = JSON.stringify({ scripts: { test: `cd app && ${prefix} ${commandOf(["jest", ...args])}` } });
+      const manifest = JSON.stringify({ scripts: { test: `cd app && ${prefix} ${quote(...["jest", ...args])}` } });
       expect(await callsOf("npm test", ".", async () => manifest)).toMatchObject([
         { program: "jest", args, cwd: "app" },
       ]);

@@ -1,5 +1,6 @@
-import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { constants, copyFileSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn } from "../../../store/files.ts";
 
 /** Installed packages and build caches: large, slow to make again, and no place for an app's data. */
 const LEFT_ALONE = /^(\.git|node_modules|\.?venv|target|__pycache__|\.(next|nuxt|svelte-kit|turbo|gradle|cache))$/;
@@ -56,15 +57,6 @@ function walk(dir: string, visit: (path: string, entry: Entry) => void, folder =
     const entry = describe(join(dir, path));
     visit(path, entry);
     if (entry.kind === "folder") walk(dir, visit, path);
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    // It was just removed, or the sandbox hides it.
-    return [];
   }
 }
 

@@ -1,15 +1,15 @@
 // Starts a place's app in its sandbox, and opens its ports on this machine's loopback.
+
 import { once } from "node:events";
 import { type ClientHttp2Session, connect } from "node:http2";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { Duplex, pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { UsageError } from "../../../core/errors.ts";
 import type { AppConfig } from "../../../store/config/types.ts";
-import { quote } from "../../../workspace/sandbox/scripts.ts";
 import type { Place } from "../../../workspace/types.ts";
+import { programCommand } from "../program.ts";
 import type { Greeting } from "../protocol.ts";
 import { SESSION_OPTIONS, START_PATH, startedSchema } from "./protocol.ts";
 
@@ -32,7 +32,7 @@ interface ServeOptions {
 
 /** It all ends when the place's lane is released. */
 export async function serveApp(place: Place, { command, app, port, onLog }: ServeOptions): Promise<Serving> {
-  const inside = quote(process.execPath, fileURLToPath(new URL("./inside.js", import.meta.url)));
+  const inside = programCommand("./preview/inside.js");
   // Standard output carries the connections, so the app's output comes round through a named pipe.
   const log = '"$TMPDIR/try.log"';
   const resident = await place.start(`rm -f ${log}; mkfifo ${log}; cat ${log} >&2 & exec ${inside}`);

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path/posix";
 import { type Command, parse, type SyntaxNode } from "unbash";
-import { commandOf } from "./words.ts";
+import { quote } from "../../../core/shell.ts";
 
 export type Read = (path: string) => Promise<string | undefined>;
 
@@ -112,7 +112,7 @@ export async function callsOf(command: string, cwd: string, read: Read): Promise
         const script = scripts[step];
         if (typeof script !== "string" || entered.has(join(dir, step))) continue;
         entered.add(join(dir, step));
-        await visit(step === name ? `${script} ${commandOf(rest)}` : script, dir, false);
+        await visit(step === name ? `${script} ${quote(...rest)}` : script, dir, false);
       }
     } else {
       // As in `node --experimental-vm-modules node_modules/jest/bin/jest.js`.
@@ -121,7 +121,7 @@ export async function callsOf(command: string, cwd: string, read: Read): Promise
           ? args.findIndex((arg) => /node_modules\/(?:.*\/)?\.?bin\//.test(arg))
           : -1;
       const entry = basename(args[at] ?? "").replace(/\.[cm]?js$/, "");
-      const launcher = [...call.launcher, commandOf(args.slice(0, at + 1))];
+      const launcher = [...call.launcher, quote(...args.slice(0, at + 1))];
       calls.push(at < 0 ? call : { ...call, program: entry, args: args.slice(at + 1), launcher, source: undefined });
     }
   }

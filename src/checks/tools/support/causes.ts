@@ -1,9 +1,9 @@
 // Why a check could not give an answer, each with the way to mend it.
 import type { Check } from "../../../core/evidence.ts";
+import { quote } from "../../../core/shell.ts";
 import type { ExecResult } from "../../../workspace/types.ts";
 import { toolOf } from "../index.ts";
 import type { Call } from "./calls.ts";
-import { commandOf, quote } from "./words.ts";
 
 const MISSING = [
   /^(?:\S*sh|env|\S*\/env): (?:line \d+: |\d+: )?(?:exec: )?['‘]?([^\s:'’]+)['’]?: (?:(?:command )?not found|No such file or directory)$/m,
@@ -30,7 +30,7 @@ export function watchCause(check: Check, calls: Call[]): string | undefined {
     const turnedOff = call.args.some((arg) => /^--(?:watch(?:All)?=false|no-watch|run)$/.test(arg));
     if (turnedOff || !call.args.some(isWatch)) continue;
     const launcher = call.program === "node" ? [] : ["npx"];
-    const once = commandOf([...launcher, call.program, ...call.args.filter((arg, at) => !isWatch(arg, at))]);
+    const once = quote(...launcher, call.program, ...call.args.filter((arg, at) => !isWatch(arg, at)));
     return `\`${check.command}\` runs in watch mode, so it never ends. Set ${inConfig(check)} to \`${once}\`.`;
   }
   return undefined;

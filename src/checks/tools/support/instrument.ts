@@ -1,13 +1,13 @@
 import { mkdir, readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import type { Check } from "../../../core/evidence.ts";
+import { quote } from "../../../core/shell.ts";
 import { TOOLS, toolOf } from "../index.ts";
 import { runsTests, type Tool } from "../tool.ts";
 import type { Call } from "./calls.ts";
 import { withOwnReport } from "./own-report.ts";
 import { installProbes } from "./probes.ts";
 import { readReport } from "./reports.ts";
-import { quote } from "./words.ts";
 
 /** One run of a known tool. */
 export interface ToolRun {

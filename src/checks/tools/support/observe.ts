@@ -6,7 +6,7 @@ import type { Instrumented, ToolRun } from "./instrument.ts";
 import { Paths } from "./paths.ts";
 import { commandFor } from "./reproduce.ts";
 
-export interface Findings {
+export interface Readings {
   errors: Diagnostic[];
   warnings: Diagnostic[];
   tests?: TestResult[];
@@ -24,8 +24,8 @@ export async function observe(
   calls: Call[],
   root: string,
   stderr: string,
-): Promise<Findings> {
-  const found: Findings = { errors: [], warnings: [], captured: "" };
+): Promise<Readings> {
+  const found: Readings = { errors: [], warnings: [], captured: "" };
   const runs = await plan.collect().catch((error): ToolRun[] => {
     found.problem = `its report cannot be read: ${messageOf(error)}`;
     return [];

@@ -1,10 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Check } from "../../../core/evidence.ts";
+import { quote } from "../../../core/shell.ts";
 import type { Tool } from "../tool.ts";
 import type { Instrumented } from "./instrument.ts";
 import { readReport } from "./reports.ts";
-import { quote } from "./words.ts";
 
 /**
  * For a command that writes JUnit XML or TAP by itself. Old reports are set aside first and put back after, so that

@@ -1,9 +1,9 @@
 import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { quote } from "../../../core/shell.ts";
 import type { Tool } from "../tool.ts";
 import type { Setting } from "./instrument.ts";
-import { quote } from "./words.ts";
 
 const PROBES = fileURLToPath(new URL("../probes/", import.meta.url));
 

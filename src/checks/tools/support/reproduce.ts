@@ -1,15 +1,12 @@
 import { relative } from "node:path";
 import type { TestResult } from "../../../core/evidence.ts";
+import { inFolder, quote } from "../../../core/shell.ts";
 import { WHOLE_FILE } from "../tool.ts";
 import type { Call } from "./calls.ts";
 import type { ToolRun } from "./instrument.ts";
 import type { Paths } from "./paths.ts";
-import { commandOf, quote } from "./words.ts";
 
 const BUILDERS = ["tsc", "babel", "swc", "esbuild", "tsup", "rollup"];
-
-export const inFolder = (cwd: string, command: string): string =>
-  cwd === "" || cwd === "." ? command : `cd ${quote(cwd)} && ${command}`;
 
 function launcherOf({ tool, call }: ToolRun): string[] {
   if (call && !tool.probe) return [...call.variables, ...call.launcher];
@@ -28,12 +25,12 @@ export function commandFor(test: TestResult, run: ToolRun, calls: Call[], paths:
   const builds = calls
     .slice(0, run.call ? calls.indexOf(run.call) : 0)
     .filter((call) => BUILDERS.includes(call.program) && call.cwd === cwd && !call.args.includes("--noEmit"))
-    .map((call) => commandOf(["npx", call.program, ...call.args]));
+    .map((call) => quote("npx", call.program, ...call.args));
   const venv = !run.tool.probe && paths.has(paths.file(".venv/pyvenv.cfg")) ? ['PATH=".venv/bin:$PATH"'] : [];
   const command = [
     ...venv,
     ...launcherOf(run),
-    commandOf(args.map((arg) => arg.replace(`file://${paths.cwd}`, ".").replace(paths.cwd, "."))),
+    quote(...args.map((arg) => arg.replace(`file://${paths.cwd}`, ".").replace(paths.cwd, "."))),
   ].join(" ");
   return inFolder(cwd, [...builds, command].join(" && "));
 }

@@ -1,12 +1,6 @@
+import { parseJson } from "../../../core/json.ts";
+import { escapePattern } from "../../../core/text.ts";
 import { NAME_SEPARATOR } from "../tool.ts";
-
-export function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-export const commandOf = (words: string[]): string => words.map(quote).join(" ");
-
-export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Matches a full name, whether the runner joins suites with a space or as we do. */
 export const namePattern = (name: string): string => name.split(NAME_SEPARATOR).map(escapePattern).join(".{1,3}");
@@ -28,11 +22,5 @@ export function addFlags(args: string[], flags: string[]): string[] {
 
 /** The lines that are JSON objects. Tools mix them with plain text. */
 export function jsonLines<T>(text: string): T[] {
-  return text.split("\n").flatMap((line) => {
-    try {
-      return line.startsWith("{") ? [JSON.parse(line) as T] : [];
-    } catch {
-      return [];
-    }
-  });
+  return text.split("\n").flatMap((line) => (line.startsWith("{") && parseJson<T>(line)) || []);
 }

@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Label } from "../../../core/gate.ts";
-import { count } from "../../../core/text.ts";
-import { short } from "../../../report/describe.ts";
+import { count, short } from "../../../core/text.ts";
 import type { CriterionEvidence } from "../../../report/evidence.ts";
 import type { EvidenceView } from "../../views/evidence.ts";
 import { screenshotUrl } from "../data.ts";

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { count } from "../../../core/text.ts";
+import { count, short } from "../../../core/text.ts";
 import type { Attention } from "../../../report/attention.ts";
-import { short } from "../../../report/describe.ts";
 import type { EvidenceView } from "../../views/evidence.ts";
 import { useResource } from "../data.ts";
 import { Card, Empty, Pending, Some } from "../parts/basics.tsx";

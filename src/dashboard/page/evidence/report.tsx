@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { short } from "../../../report/describe.ts";
+import { short } from "../../../core/text.ts";
 import type { EvidenceView } from "../../views/evidence.ts";
 import { useResource } from "../data.ts";
 import { standingOf } from "../format.ts";

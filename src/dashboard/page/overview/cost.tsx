@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { dollars } from "../../../core/caps.ts";
+import { dollars } from "../../../core/text.ts";
 import { describeSpend } from "../../../report/usage-text.ts";
 import type { Overview } from "../../views/overview.ts";
 import { duration } from "../format.ts";

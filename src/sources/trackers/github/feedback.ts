@@ -1,6 +1,7 @@
 // CI failures and review comments, as fix tasks.
 
 import type { Happening } from "../../../core/events.ts";
+import { groupBy } from "../../../core/lists.ts";
 import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import type { RunState } from "../../../core/state.ts";
 import { clip, freshId, some } from "../../../core/text.ts";
@@ -90,8 +91,7 @@ export async function commentsOf(github: GitHub, pull_number: number, handled: S
 
 export function fixesFor(state: RunState, feedback: Feedback[]): Happening[] {
   const ids = new Set(state.tasks.keys());
-  const tasks = [...new Set(feedback.map(({ topic }) => topic))].map((topic): Task => {
-    const items = feedback.filter((item) => item.topic === topic);
+  const tasks = [...groupBy(feedback, ({ topic }) => topic)].map(([topic, items]): Task => {
     const id = freshId(items[0]?.key.startsWith("ci/") ? "fix-ci" : "fix-review", ids);
     ids.add(id);
     const preface = `This comes from the run's pull request. ${FROM_A_TRACKER} If nothing in the code should change, change nothing and say why.`;

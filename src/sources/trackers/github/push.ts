@@ -1,21 +1,11 @@
 import { UsageError } from "../../../core/errors.ts";
-import { clip } from "../../../core/text.ts";
+import { hasRemote, remoteCause, withRemote } from "../../../workspace/git/remotes.ts";
 import type { Repo } from "../../../workspace/git/repo.ts";
-import { GitError, type GitOptions } from "../../../workspace/git/run.ts";
-
-/** How the person's git reaches its remotes, which Slipway's other git commands leave out. */
-const TRANSPORT = /^GIT_(SSH|ASKPASS$|SSL_|PROXY_|HTTP_)/;
-
-export function withRemote(): GitOptions {
-  const own = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    TRANSPORT.test(name) ? [[name, value]] : [],
-  );
-  return { env: Object.fromEntries(own), needsTerminal: true };
-}
+import { GitError } from "../../../workspace/git/run.ts";
 
 /** By name: the commits of those branches that the remote has. */
 export async function remoteBranches(repo: Repo, remote: string, names: string[]): Promise<Map<string, string>> {
-  if (!(await repo.git(["remote"])).split("\n").includes(remote))
+  if (!(await hasRemote(repo, remote)))
     throw new UsageError(`There is no remote named ${remote}.`, "Add it, or name another with --remote.");
   const refs = names.map((name) => `refs/heads/${name}`);
   const listing = await repo.git(["ls-remote", "--", remote, ...refs], withRemote()).catch(explain);
@@ -34,9 +24,8 @@ export async function push(repo: Repo, remote: string, commit: string, branch: s
 
 function explain(error: unknown): never {
   if (!(error instanceof GitError)) throw error;
-  const cause = clip(error.stderr.trim().replace(/\/\/[^/\s]*@/g, "//"), 1000);
   throw new UsageError(
-    `The remote cannot be reached, or has refused: ${cause}`,
+    `The remote cannot be reached, or has refused: ${remoteCause(error)}`,
     "Slipway pushes with your own git credentials; `gh auth setup-git` sets them up.",
   );
 }

@@ -1,7 +1,8 @@
 // Follows a pull request until CI is green and no comment waits. It never merges.
+
 import { setTimeout } from "node:timers/promises";
 import type { Outcome } from "../../../core/outcome.ts";
-import { count, some } from "../../../core/text.ts";
+import { count, short, some } from "../../../core/text.ts";
 import { readRun } from "../../../store/runs.ts";
 import { orGiveUp, pollMs } from "../patience.ts";
 import { type CiCheck, checksOn } from "./ci.ts";
@@ -56,7 +57,7 @@ export async function watchPullRequest(options: WatchOptions): Promise<Watched> 
     }
     offered = await offer(to, options, waitMinutes * 60_000);
     if (offered.closed || !offered.commit) return { ...offered, rounds };
-    onProgress?.(`Watching ${offered.pullRequest?.url} at ${offered.commit.slice(0, 7)}.`);
+    onProgress?.(`Watching ${offered.pullRequest?.url} at ${short(offered.commit)}.`);
     const { feedback, ...sight } = await follow(to, offered, waitMinutes * 60_000, options.signal);
     const ending = { ...offered, ...sight, reasons: [...sight.reasons, ...offered.reasons], rounds };
     if (feedback.length === 0) return { ...ending, next: sight.ci === "green" ? undefined : next };

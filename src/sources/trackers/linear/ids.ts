@@ -1,6 +1,7 @@
 // Slipway names what it creates, so that a call which is made twice creates nothing twice.
-import { createHash } from "node:crypto";
+
 import type { Criterion } from "../../../core/work.ts";
+import { hashOf } from "../../../store/hash.ts";
 import { fingerprint } from "../../ids.ts";
 
 /** The key is a person's own, so only the id tells Slipway's comments from theirs. */
@@ -8,7 +9,7 @@ const OWN = "511b3a70";
 
 /** In the form of a version 4 UUID, which is all that Linear takes. */
 export function idFor(...parts: unknown[]): string {
-  const hex = createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  const hex = hashOf(JSON.stringify(parts), 22);
   return [OWN, hex.slice(0, 4), `4${hex.slice(4, 7)}`, `8${hex.slice(7, 10)}`, hex.slice(10, 22)].join("-");
 }
 

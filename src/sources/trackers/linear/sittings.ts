@@ -4,7 +4,7 @@ import { advance, fold } from "../../../core/fold.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
 import { doneCount } from "../../../core/task-index.ts";
-import { count, some } from "../../../core/text.ts";
+import { count, short, some } from "../../../core/text.ts";
 import { code, text } from "../../../report/markdown-text.ts";
 import { describeSpend } from "../../../report/usage-text.ts";
 import type { Journal } from "../../../store/journal.ts";
@@ -55,7 +55,7 @@ function summarise(state: RunState, { number, landings, usd, unpricedTokens }: S
     `**Sitting ${number} of ${code(branchOf(state.charter.run))}: ${state.status === "running" ? "cut short" : state.status}**`,
     [
       `Landed: ${text(some([...landed], 50) || "nothing", 2000)}`,
-      `So far: ${doneCount(state)} of ${count(state.tasks.size, "task")}, at ${code(state.tip.slice(0, 7))}`,
+      `So far: ${doneCount(state)} of ${count(state.tasks.size, "task")}, at ${code(short(state.tip))}`,
       `Cost: ${describeSpend(spent)}, and ${describeSpend(state.spend)} in all`,
       ...state.reasons.slice(0, 20).map((reason) => text(reason)),
     ]

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual as same } from "node:util";
 import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
+import { isTable } from "../../../core/json.ts";
 import type { Versions } from "./merge.ts";
-import { CONFLICT, isTable, mergeValues, own } from "./values.ts";
+import { CONFLICT, mergeValues, own } from "./values.ts";
 
 const SETS = ["files", "keywords", "workspaces", "bundleDependencies", "trustedDependencies", "onlyBuiltDependencies"];
 

@@ -1,7 +1,8 @@
 import { parse, TomlError } from "smol-toml";
+import { isTable } from "../../../core/json.ts";
 import { mergeHunks, repeatsAName, requirementName } from "./lines.ts";
 import type { Versions } from "./merge.ts";
-import { CONFLICT, isTable, mergeValues, own } from "./values.ts";
+import { CONFLICT, mergeValues, own } from "./values.ts";
 
 function isSet(path: string[]): boolean {
   return path.some((key) => /dependenc|^members$/.test(key));

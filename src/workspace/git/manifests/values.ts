@@ -1,13 +1,10 @@
 import { isDeepStrictEqual as same } from "node:util";
+import { isTable } from "../../../core/json.ts";
 
 export const CONFLICT: unique symbol = Symbol("conflict");
 
 /** Whether the array at this path is a set, whose order does not matter. */
 type IsSet = (path: string[]) => boolean;
-
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
-}
 
 export function own(table: unknown, key: string): unknown {
   return isTable(table) && Object.hasOwn(table, key) ? table[key] : undefined;

@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
 import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { inBatches } from "../../../core/lists.ts";
+import { hashOf } from "../../../store/hash.ts";
 import { kindOnDisk } from "../../git/obstacles.ts";
 import { fields } from "../../git/run.ts";
 import { removeTree, runProgram } from "../files.ts";
@@ -70,13 +71,13 @@ async function isUntouched(slot: Slot, kind: Kind, made: Made): Promise<boolean>
 /** Of the names alone, to notice a removal. */
 async function fingerprint(slot: Slot, paths: string[]): Promise<string> {
   const names = (await find(slot, paths, [])).filter((path) => !CACHE.test(path));
-  return createHash("sha256").update(names.sort().join("\0")).digest("hex");
+  return hashOf(names.sort().join("\0"), 64);
 }
 
 async function find(slot: Slot, paths: string[], tests: string[]): Promise<string[]> {
   const found: string[][] = [];
-  for (let i = 0; i < paths.length; i += 500) {
-    const roots = paths.slice(i, i + 500).map((path) => `./${path}`);
+  for (const batch of inBatches(paths, 500)) {
+    const roots = batch.map((path) => `./${path}`);
     const args = [...roots, "!", "-type", "d", ...tests, "-print0"];
     found.push(fields((await runProgram("find", args, { cwd: slot.dir, maxBuffer: Infinity })).stdout));
   }

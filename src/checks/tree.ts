@@ -1,10 +1,15 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import type { Repo } from "../workspace/git/repo.ts";
 
 /** A project's files, by their paths from its root. */
 export interface Tree {
   files: string[];
   read(path: string): Promise<string | undefined>;
+}
+
+export async function treeAt(repo: Repo, commit: string): Promise<Tree> {
+  return { files: await repo.listFiles(commit), read: (path) => repo.readFile(commit, path) };
 }
 
 /** As much of a folder as detection looks at: plain files, three levels deep. */
