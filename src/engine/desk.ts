@@ -9,6 +9,7 @@ import type { Instruction } from "../core/instructions.ts";
 import { type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Person } from "../core/person.ts";
 import { notifyOn } from "../notify/notifier.ts";
+import { noteKeyFile } from "../sources/trackers/key-file.ts";
 import { loadConfig } from "../store/config/load.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal, Listener } from "../store/journal.ts";
@@ -26,7 +27,7 @@ export interface OrchestratorOptions {
   config?: Config;
   /** For every role. By default, each runs on the one that config names. */
   provider?: Provider;
-  /** A file of keys for the default provider. Agents cannot read it. */
+  /** A file of keys for the default provider and for Linear. Agents cannot read it. */
   envFile?: string;
   /** Answers questions and approves plans. */
   person?: Person;
@@ -66,6 +67,7 @@ export function deskAt(repo: Repo, given: OrchestratorOptions): Desk {
       const notifier = notifyOn(journal, config.notify, repo.root);
       try {
         requireOpen(journal.state);
+        noteKeyFile(journal, envFile);
         await sit({
           repo,
           config,

@@ -3,14 +3,19 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
-import type { Person } from "../core/person.ts";
 import type { RunState } from "../core/state.ts";
 import { slug } from "../core/text.ts";
 import { fileArrival, requestArrival, type SourceInput } from "../sources/arrival.ts";
 import { isSpec, ONLY_PROSE } from "../sources/file-work.ts";
 import { addSpec, sourceChanges } from "../sources/growth.ts";
 import { readSourceFile, type SourceFile, specOf, usualFile } from "../sources/source-file.ts";
-import { type TrackedSource, type TrackerInput, trackedSource, trackerNamed } from "../sources/trackers/open.ts";
+import {
+  type Opening,
+  type TrackedSource,
+  type TrackerInput,
+  trackedSource,
+  trackerNamed,
+} from "../sources/trackers/open.ts";
 import { Journal } from "../store/journal.ts";
 import { lockFile } from "../store/lock.ts";
 import { isLive, lastRunOf, prepareRunsDir, readableRuns, runDir, runsDir } from "../store/runs.ts";
@@ -30,10 +35,14 @@ interface Named {
   request?: string;
 }
 
-export async function openRun(repo: Repo, input: BuildInput, person?: Person): Promise<OpenedRun> {
+export async function openRun(
+  repo: Repo,
+  input: BuildInput,
+  { person, envFile }: Pick<Opening, "person" | "envFile"> = {},
+): Promise<OpenedRun> {
   const { root } = repo;
   const tracker = trackerNamed(root, input, () => readableRuns(root).find(isOpenBuild));
-  const tracked = tracker && (await trackedSource(tracker, { repo, input, person, runs: readableRuns(root) }));
+  const tracked = tracker && (await trackedSource(tracker, { repo, input, person, envFile, runs: readableRuns(root) }));
   const named = tracked ? {} : await readNamed(root, input);
   prepareRunsDir(root);
   // Two copies that start together must find one run, not make two.
@@ -58,7 +67,7 @@ async function openTracked(repo: Repo, tracked: TrackedSource, input: BuildInput
   if (!run || (await forgetIfHollow(repo, run))) {
     return beginRun(repo, await startingPoint(repo, tracked.files), await tracked.arrive(), input);
   }
-  const news = tracked.additions?.(run) ?? [];
+  const news = (await tracked.additions?.(run)) ?? [];
   return { journal: await Journal.open(runDir(repo.root, run.charter.run)), news, choices: {} };
 }
 

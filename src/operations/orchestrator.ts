@@ -43,7 +43,7 @@ export class Orchestrator {
     if (typeof input !== "string" && goals.meansRoadmap(desk.repo.root, input))
       return goals.fromRoadmap(desk, input, options);
     const source = typeof input === "string" ? { request: input } : input;
-    return desk.sit(await openRun(desk.repo, source, this.#options.person), options);
+    return desk.sit(await openRun(desk.repo, source, this.#options), options);
   }
 
   /** Verifies the project at HEAD. Marks and new stories wait on the run's branch for `close`. */

@@ -25,7 +25,7 @@ export interface TrackedSource {
   files: Array<string | undefined>;
   arrive(): Promise<Arrival>;
   /** What the command adds to an open run. */
-  additions?(state: RunState): Happening[];
+  additions?(state: RunState): Promise<Happening[]>;
 }
 
 export interface Opening {
@@ -34,6 +34,7 @@ export interface Opening {
   /** The project's runs, the most recently active first. */
   runs: RunState[];
   person?: Person;
+  envFile?: string;
 }
 
 /** With no source named, a project that is tied to Linear builds from there, unless another run is open. */

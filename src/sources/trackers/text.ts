@@ -1,6 +1,6 @@
 // Text on its way to a tracker, and on its way from one.
 import type { RunState } from "../../core/state.ts";
-import { clip } from "../../core/text.ts";
+import { clip, firstLine } from "../../core/text.ts";
 import type { Criterion } from "../../core/work.ts";
 import { listedSteps, unlessEmpty } from "../values.ts";
 
@@ -35,7 +35,13 @@ export function inert(text: string): string {
   return text.replace(/@(?=\w)|#(?=\d)|&(?=#|\w+;)|:(?=\\?\/)|linear(?=\\?\.app)|\bGH(?=-\d)/gi, `$&${JOINER}`);
 }
 
-export function describeIssue({ text, steps = [] }: Criterion): string {
+/** A feature's text is often "Title: description". */
+export function titleOf({ text }: Pick<Criterion, "text">): string {
+  const line = firstLine(text);
+  return clip(/^(.{3,120}?): /.exec(line)?.[1] ?? line, 200);
+}
+
+export function describeIssue({ text, steps = [] }: Pick<Criterion, "text" | "steps">): string {
   const list = steps.map((step, index) => `${index + 1}. ${step}`).join("\n");
   return inert(clip(list ? `${text}\n\n## Test steps\n\n${list}` : text, MAX_TEXT));
 }

@@ -1,14 +1,14 @@
 // A Linear on loopback. Its schema is the little that Slipway uses; LINEAR_SCHEMA names a file with the published one.
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { buildSchema, GraphQLError, graphql } from "graphql";
+import { buildSchema, GraphQLError, graphql, parse } from "graphql";
 import { clock, serve } from "./service.ts";
 
 const list = (name, type, more = "") =>
   `${name}(first: Int, after: String, includeArchived: Boolean ${more}): ${type}Connection!`;
 const TYPES = "Team WorkflowState IssueLabel Project Issue Comment IssueRelation".split(" ");
 const OWN_SCHEMA = `
-  scalar UUID scalar Input scalar ProjectFilter scalar IssueFilter scalar CommentFilter
+  scalar UUID scalar IssueUpdateInput scalar Input scalar ProjectFilter scalar IssueFilter scalar CommentFilter
   ${["Project", "IssueLabel", "IssueRelation", "Comment", "Issue"].map((name) => `scalar ${name}CreateInput`).join(" ")}
   ${TYPES.map((type) => `type ${type}Connection { nodes: [${type}!]! pageInfo: PageInfo! }`).join(" ")}
   type PageInfo { hasNextPage: Boolean! endCursor: String }
@@ -20,13 +20,14 @@ const OWN_SCHEMA = `
   type Issue { id: ID! identifier: String! title: String! description: String priority: Float! updatedAt: String!
     archivedAt: String trashed: Boolean team: Team! state: WorkflowState!
     ${list("labels", "IssueLabel")} ${list("inverseRelations", "IssueRelation")} }
-  type Actor { name: String type: String }
+  type Actor { app: Boolean name: String type: String }
   type Comment { id: ID! body: String! createdAt: String! updatedAt: String! issue: Issue user: Actor botActor: Actor }
   type Payload { success: Boolean! }
   type Query { issue(id: String!): Issue! ${list("teams", "Team")} ${list("issueLabels", "IssueLabel")}
     ${list("workflowStates", "WorkflowState", "filter: Input")} ${list("projects", "Project", "filter: ProjectFilter")}
     ${list("issues", "Issue", "filter: IssueFilter")} ${list("comments", "Comment", "filter: CommentFilter")} }
-  type Mutation { issueBatchCreate(input: Input): Payload! issueBatchUpdate(ids: [UUID!]!, input: Input): Payload!
+  type Mutation { issueUpdate(id: String!, input: IssueUpdateInput!): Payload!
+    issueBatchCreate(input: Input): Payload! issueBatchUpdate(ids: [UUID!]!, input: Input): Payload!
     projectCreate(input: ProjectCreateInput!): Payload! issueLabelCreate(input: IssueLabelCreateInput!): Payload!
     issueRelationCreate(input: IssueRelationCreateInput!): Payload! commentCreate(input: CommentCreateInput!): Payload! }`;
 const { LINEAR_SCHEMA } = process.env;
@@ -44,7 +45,23 @@ const STATES = {
   Binned: ["canceled"],
 };
 const V4 = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/;
-const refuse = (message) => new GraphQLError(message, { extensions: { type: "invalid input", code: "INPUT_ERROR" } });
+const refuse = (message, userPresentableMessage) =>
+  new GraphQLError(message, { extensions: { type: "invalid input", code: "INPUT_ERROR", userPresentableMessage } });
+
+/** By Linear's documented rule, read at its dearest: `nodes` and `pageInfo` are multiplied too. */
+function complexity({ selectionSet, arguments: given = [] }, variables) {
+  if (!selectionSet) return 0.1;
+  const first = given.find(({ name }) => name.value === "first")?.value;
+  const isConnection = selectionSet.selections.some(({ name }) => name.value === "nodes");
+  const size = isConnection ? Number(first?.value ?? variables[first?.name.value] ?? 50) : 1;
+  return 1 + size * selectionSet.selections.reduce((sum, field) => sum + complexity(field, variables), 0);
+}
+
+function isTooComplex({ query, variables }) {
+  const [operation] = parse(query).definitions;
+  const defaults = operation.variableDefinitions.map((one) => [one.variable.name.value, one.defaultValue?.value]);
+  return complexity(operation, { ...Object.fromEntries(defaults), ...variables }) > 10_000;
+}
 
 function matches(value, filter = {}) {
   const tests = {
@@ -76,7 +93,7 @@ export async function startLinear(teamKeys = ["ENG"]) {
   const stateNamed = (team, name) => states.find((state) => state.team === team && state.name === name);
   const requireNew = (items, { id }) => {
     if (id && !V4.test(id)) throw refuse("id must be a UUID");
-    if (byId(items, id)) throw refuse("conflict on insert of Entity");
+    if (byId(items, id)) throw refuse("conflict on insert of Entity", `Entity with id ${id} already exists.`);
   };
   const insert = (items, input, more = {}) => {
     requireNew(items, input);
@@ -111,7 +128,7 @@ export async function startLinear(teamKeys = ["ENG"]) {
   };
   const addRelation = (input) => insert(relations, input, { issue: byId(issues, input.issueId) });
   const addComment = (input) =>
-    insert(comments, { user: { name: "Owner" }, ...input }, { issue: byId(issues, input.issueId) });
+    insert(comments, { user: { name: "Owner", app: false }, ...input }, { issue: byId(issues, input.issueId) });
   const changing = (change) => (args) => {
     if ((args.ids ?? args.input.issues ?? []).length > 50) throw refuse("at most 50");
     change(args.input, args.ids);
@@ -132,6 +149,10 @@ export async function startLinear(teamKeys = ["ENG"]) {
       for (const one of input.issues) requireNew(issues, one);
       for (const one of input.issues) addIssue(one);
     }),
+    issueUpdate: ({ id, input: { stateId, ...fields } }) => {
+      edit(byId(issues, id), { ...fields, state: byId(states, stateId)?.name });
+      return { success: true };
+    },
     issueBatchUpdate: changing(({ stateId }, ids) => {
       for (const id of ids) edit(byId(issues, id), { state: byId(states, stateId).name });
     }),
@@ -142,6 +163,7 @@ export async function startLinear(teamKeys = ["ENG"]) {
         status: 401,
         body: { errors: [{ message: "Authentication required", extensions: { code: "AUTHENTICATION_ERROR" } }] },
       };
+    if (isTooComplex(body)) return { status: 400, body: { errors: [refuse("Query too complex")] } };
     return { body: await graphql({ schema, rootValue, source: body.query, variableValues: body.variables }) };
   });
   return Object.assign(service, {

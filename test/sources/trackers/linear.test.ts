@@ -91,6 +91,7 @@ test("what people do in Linear during a run is honoured", async () => {
   linear.block(add("elsewhere", 1, { projectId: null }), add("blocked from outside", 1));
   add("untriaged", 1, { state: "Inbox" });
   linear.comment(blocker, "From a bot.", { user: null, botActor: { type: "github" } });
+  linear.comment(blocker, "From a bot. It has a seat.", { user: { name: "Agent", app: true } });
   const project = trackedProject({
     async onTask({ task, prompt }) {
       if (task !== urgent.identifier || prompt.includes("Use pence.")) return;

@@ -1,6 +1,7 @@
 import { UsageError } from "../../../core/errors.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
 import type { Journal } from "../../../store/journal.ts";
+import { keyFileOf } from "../key-file.ts";
 import type { Adapter } from "../types.ts";
 import { Board } from "./board.ts";
 import { Linear } from "./client.ts";
@@ -17,7 +18,7 @@ export async function linearAdapter(
   project: LinearProject,
   signal?: AbortSignal,
 ): Promise<Adapter> {
-  const linear = new Linear(await linearSettings(root), signal);
+  const linear = new Linear(await linearSettings({ root, envFile: keyFileOf(journal) }), signal);
   const board = new Board(linear, project.project, project.meta);
   const mirror: Mirror = { linear, board, project, journal, workflow: new Workflow(linear) };
   let exists = false;

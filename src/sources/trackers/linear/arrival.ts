@@ -23,8 +23,8 @@ export function keyOf(name: string): string {
 }
 
 export async function arrive(opening: Opening, given: Specs): Promise<Arrival> {
-  const { repo, input, runs } = opening;
-  const settings = await linearSettings(repo.root);
+  const { repo, input, runs, envFile } = opening;
+  const settings = await linearSettings({ root: repo.root, envFile });
   const linear = new Linear(settings);
   const { owed } = await settleAll(repo.root);
   const context = { ...opening, linear, owed };

@@ -19,15 +19,17 @@ const STATUSES: Record<string, IssueStatus> = {
 };
 
 export class Board {
+  readonly project: string;
   /** Without META issues. */
   readonly issues: Map<string, Issue> = new Map();
   readonly metas: Set<string> = new Set();
+  /** The issues that the project was made with: Slipway's own, up to its META issue. */
+  readonly founding: Set<string> = new Set();
   /** By issue. Each team has its own states. */
   readonly teams: Map<string, string> = new Map();
   /** Slipway's comments, by id. */
   readonly posted: Map<string, Comment & { issue: string }> = new Map();
   readonly #linear: Linear;
-  readonly #project: string;
   readonly #meta: string | undefined;
   readonly #comments = new Map<string, Map<string, Comment>>();
   /** The latest change that has been read, by Linear's clock. */
@@ -35,24 +37,24 @@ export class Board {
 
   constructor(linear: Linear, project: string, meta?: string) {
     this.#linear = linear;
-    this.#project = project;
+    this.project = project;
     this.#meta = meta;
   }
 
   async pull(whole: boolean): Promise<void> {
     await this.pullIssues(whole);
-    const nodes = await this.#changed("comments", { issue: { project: { id: { eq: this.#project } } } }, whole);
+    const nodes = await this.#changed("comments", { issue: { project: { id: { eq: this.project } } } }, whole);
     if (whole) for (const comments of this.#comments.values()) comments.clear();
     for (const { id, body, createdAt, updatedAt, issue, user, botActor } of nodes) {
       this.#latest.comments = Math.max(this.#latest.comments, Date.parse(updatedAt));
       const comment = { author: visible(user?.name ?? ""), text: visible(body), createdAt };
       if (isOwn(id)) this.posted.set(id, { ...comment, issue: issue?.id ?? "" });
-      else if (issue && user && !botActor) this.#commentsOn(issue.id).set(id, comment);
+      else if (issue && user && !user.app && !botActor) this.#commentsOn(issue.id).set(id, comment);
     }
   }
 
   async pullIssues(whole: boolean): Promise<void> {
-    const nodes = await this.#changed("issues", { project: { id: { eq: this.#project } } }, whole);
+    const nodes = await this.#changed("issues", { project: { id: { eq: this.project } } }, whole);
     for (const { id, inverseRelations } of nodes) {
       if (inverseRelations.pageInfo.hasNextPage) inverseRelations.nodes = await this.#linear.all("relations", { id });
     }
@@ -61,6 +63,7 @@ export class Board {
     for (const node of nodes) {
       this.#latest.issues = Math.max(this.#latest.issues, Date.parse(node.updatedAt));
       this.teams.set(node.id, node.team.id);
+      if (this.metas.size === 0 && isOwn(node.id)) this.founding.add(node.id);
       if (node.id !== this.#meta && !node.title.startsWith(META_TITLE)) this.issues.set(node.id, this.#read(node));
       else if (!node.trashed) this.metas.add(node.id);
     }

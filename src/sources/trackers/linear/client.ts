@@ -76,6 +76,10 @@ export class Linear {
     }
   }
 
+  edit(id: string, input: { title: string; description: string; stateId?: string }): Promise<void> {
+    return this.#change(MUTATIONS.editIssue, { id, input });
+  }
+
   async move(ids: string[], state: string, done: (batch: string[]) => void): Promise<void> {
     for (const batch of batches(ids)) {
       await this.#change(MUTATIONS.moveIssues, { ids: batch, state });

@@ -5,6 +5,7 @@ import { paragraphs } from "../../../core/prompt-parts.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
 import { type Arrival, requestArrival } from "../../arrival.ts";
 import { hashesOf } from "../../file-work.ts";
+import type { SourceFile } from "../../source-file.ts";
 import { backlogOf } from "../backlog.ts";
 import type { Opening } from "../open.ts";
 import type { Debt } from "../owed.ts";
@@ -16,6 +17,7 @@ import { type Specs, unfiled, unreadNote, usualSpec, withFeatures } from "./feat
 import { idFor } from "./ids.ts";
 import type { ProjectNode } from "./locate.ts";
 import { readMarker } from "./marker.ts";
+import { takeRewordings } from "./rewording.ts";
 
 type Context = Opening & { linear: Linear; owed: Debt[] };
 
@@ -30,15 +32,19 @@ export async function fromProject(
   const marker = readMarker(repo.root);
   const board = new Board(linear, node.id, marker?.meta);
   await board.pull(true);
-  const { work: backlog, notes } = backlogOf(board.issues);
   const isEmpty = board.issues.size === 0;
   // Issues from elsewhere may be the spec's features in other words, and prose never gives the same features twice.
   const cameFromSpec = !marker && !input.project && spec?.backlog.entry !== "specify";
   const takesSpec = input.forceSpec || isEmpty || cameFromSpec;
+  const files: SourceFile[] = [];
+  for (const file of [takesSpec ? spec : undefined, further]) {
+    if (!file) continue;
+    const filed = await takeRewordings(linear, board, file.backlog.criteria, file === spec);
+    files.push(unfiled(file, filed, (id) => board.issues.get(id)?.key));
+  }
+  const { work: backlog, notes } = backlogOf(board.issues);
+  notes.push(...files.flatMap(({ warnings }) => warnings));
   if (spec && !takesSpec) notes.push(unreadNote(spec));
-  const files = [takesSpec ? spec : undefined, further]
-    .filter((file) => file !== undefined)
-    .map((file) => unfiled(file, node.id, (id) => board.issues.get(id)?.key));
   const background = (spec ?? (await usualSpec(repo.root)))?.backlog.context || visible(node.content ?? "");
   const work =
     isEmpty && files.length === 0 && input.request

@@ -5,7 +5,7 @@ import { paragraphs } from "../../../core/prompt-parts.ts";
 import { workBeyond, workOf } from "../../file-work.ts";
 import { APP_SPEC, isFile, readSourceFile, type SourceFile } from "../../source-file.ts";
 import type { Opening } from "../open.ts";
-import { issueIds } from "./ids.ts";
+import type { Filed } from "./rewording.ts";
 
 /** From `--spec` and `--new-spec`. */
 export interface Specs {
@@ -42,13 +42,12 @@ export function withFeatures(work: NewWork, files: SourceFile[], { input, runs }
 /** The file without the features that have an issue. `criterionOf` names the criterion of such an issue. */
 export function unfiled(
   file: SourceFile,
-  project: string,
+  { issues, notes }: Filed,
   criterionOf: (issue: string) => string | undefined,
 ): SourceFile {
-  const ids = issueIds(project, file.backlog.criteria);
-  const filed = (feature: string): string | undefined => criterionOf(ids.get(feature) ?? "");
+  const filed = (feature: string): string | undefined => criterionOf(issues.get(feature) ?? "");
   const criteria = file.backlog.criteria
     .filter(({ id }) => !filed(id))
     .map((criterion) => ({ ...criterion, depends: criterion.depends?.map((id) => filed(id) ?? id) }));
-  return { ...file, backlog: { ...file.backlog, criteria } };
+  return { ...file, warnings: [...file.warnings, ...notes], backlog: { ...file.backlog, criteria } };
 }

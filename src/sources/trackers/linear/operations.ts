@@ -20,7 +20,7 @@ export const QUERIES = {
     page: issues(first: $first, after: $after, filter: $filter, includeArchived: true) { nodes { ${ISSUE} } ${PAGE} } }`,
   comments: `query Comments($filter: CommentFilter!, $first: Int = 250, $after: String) {
     page: comments(first: $first, after: $after, filter: $filter) {
-      nodes { id body createdAt updatedAt issue { id } user { name } botActor { type } } ${PAGE} } }`,
+      nodes { id body createdAt updatedAt issue { id } user { name app } botActor { type } } ${PAGE} } }`,
   relations: `query Relations($id: String!, $after: String) {
     issue(id: $id) { page: inverseRelations(first: 250, after: $after) { ${RELATIONS} } } }`,
 };
@@ -28,6 +28,8 @@ export const QUERIES = {
 export const MUTATIONS = {
   createIssues: `mutation CreateIssues($issues: [IssueCreateInput!]!) {
     issueBatchCreate(input: { issues: $issues }) { success } }`,
+  editIssue: `mutation EditIssue($id: String!, $input: IssueUpdateInput!) {
+    issueUpdate(id: $id, input: $input) { success } }`,
   moveIssues: `mutation MoveIssues($ids: [UUID!]!, $state: String!) {
     issueBatchUpdate(ids: $ids, input: { stateId: $state }) { success } }`,
 };
@@ -87,7 +89,8 @@ export interface Nodes {
     createdAt: string;
     updatedAt: string;
     issue: { id: string } | null;
-    user: { name: string } | null;
+    /** `app` is set for an agent that is installed in the workspace. */
+    user: { name: string; app: boolean } | null;
     botActor: { type: string } | null;
   };
   relations: RelationNode;

@@ -1,11 +1,11 @@
 // Makes the project, and an issue for each criterion that has none.
 import type { Happening } from "../../../core/events.ts";
 import type { RunState } from "../../../core/state.ts";
-import { clip, firstLine } from "../../../core/text.ts";
+import { clip } from "../../../core/text.ts";
 import type { IssueLink } from "../../../core/tracker.ts";
 import type { Criterion } from "../../../core/work.ts";
 import { criteriaAtHand } from "../changes.ts";
-import { describeIssue, inert } from "../text.ts";
+import { describeIssue, inert, titleOf } from "../text.ts";
 import { linkOf, wordsOf } from "../work.ts";
 import { META_TITLE } from "./board.ts";
 import { idFor, issueIds } from "./ids.ts";
@@ -100,10 +100,4 @@ function unpublished({ board, project, journal: { state } }: Mirror): Array<{ id
 
 function takenCriteria({ links }: RunState): Set<string> {
   return new Set([...links.values()].map(({ criterion }) => criterion));
-}
-
-/** A feature's text is often "Title: description". */
-function titleOf({ text }: Criterion): string {
-  const line = firstLine(text);
-  return clip(/^(.{3,120}?): /.exec(line)?.[1] ?? line, 200);
 }
