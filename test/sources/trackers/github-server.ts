@@ -10,7 +10,7 @@ const invalid = (message) => ({
 });
 const MISSING = { status: 404, body: { message: "Not Found" } };
 
-/** `hub.ci(commit)` gives `{ runs, statuses }`. */
+/** `hub.ci(commit)` gives `{ runs, statuses, workflows }`. */
 export async function startGitHub(dir) {
   const bare = scratch();
   git(bare, "init", "-q", "--bare", "-b", "main");
@@ -40,6 +40,11 @@ export async function startGitHub(dir) {
     "GET /issues/(\\d+)/comments": (number) => ({
       page: comments.filter(({ issue_url }) => issue_url.endsWith(`/${number}`)),
     }),
+    "GET /issues/(\\d+)/dependencies/blocked_by": (number) => ({ page: numbered(issues, number).blockedBy }),
+    "GET /actions/runs": (_, { head_sha }) => {
+      const { workflows } = hub.ci(head_sha);
+      return workflows ? { page: workflows, key: "workflow_runs" } : MISSING;
+    },
     "GET /collaborators/(.+)/permission": (login) =>
       PERMISSIONS[login] ? { body: { permission: PERMISSIONS[login] } } : MISSING,
     "GET /pulls": (_, query) => ({ page: pulls.filter(({ head }) => `acme:${head}` === query.head).map(shown) }),

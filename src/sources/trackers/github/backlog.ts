@@ -17,6 +17,7 @@ export async function labelAdapter(repository: string, label: string, signal?: A
   const issues = new Map<string, Issue>();
   /** By issue: its time of change when its comments were read. */
   const read = new Map<string, string>();
+  const marked = new Map<number, string[]>();
   let latest = "";
   return {
     name: "GitHub",
@@ -38,12 +39,16 @@ export async function labelAdapter(repository: string, label: string, signal?: A
         (one) => isWhole || read.get(String(one.number)) !== `${one.updated_at} ${one.comments}`,
       );
       const comments = await commentsOn(github, changed);
+      for (const one of changed) marked.set(one.number, await markedBlockers(github, one));
       const earlier = new Map(issues);
       if (isWhole) issues.clear();
       for (const { number } of listed) issues.delete(String(number));
       for (const one of wanted) {
         const id = String(one.number);
-        issues.set(id, issueOf(one, comments.get(one.number) ?? earlier.get(id)?.comments ?? new Map()));
+        issues.set(
+          id,
+          issueOf(one, comments.get(one.number) ?? earlier.get(id)?.comments ?? new Map(), marked.get(one.number)),
+        );
         read.set(id, `${one.updated_at} ${one.comments}`);
       }
       for (const { updated_at } of listed) if (updated_at > latest) latest = updated_at;
@@ -75,11 +80,21 @@ export async function commentsOn(
   return result;
 }
 
+/** Those of its own repository that an issue is marked as blocked by. The summary counts the open ones. */
+async function markedBlockers({ api, where }: GitHub, issue: Listed): Promise<string[]> {
+  if (!issue.issue_dependencies_summary?.blocked_by) return [];
+  const page = { ...where, issue_number: issue.number, per_page: 100 };
+  const blockers = await api.paginate(api.rest.issues.listDependenciesBlockedBy, page);
+  return blockers
+    .filter(({ repository_url }) => repository_url === issue.repository_url)
+    .map(({ number }) => String(number));
+}
+
 function labelsOf({ labels }: Listed): string[] {
   return labels.map((label) => (typeof label === "string" ? label : (label.name ?? "")).toLowerCase());
 }
 
-function issueOf(listed: Listed, comments: Issue["comments"]): Issue {
+function issueOf(listed: Listed, comments: Issue["comments"], marked: string[] = []): Issue {
   const words = readIssue(listed.title, listed.body ?? "");
   const priorities = labelsOf(listed).flatMap(
     (name) => priorityOf(/^(?:priority\W*(.+)|(p\d)\b)/.exec(name)?.slice(1).find(Boolean)) ?? [],
@@ -96,7 +111,7 @@ function issueOf(listed: Listed, comments: Issue["comments"]): Issue {
     status: "todo",
     outsider: !INSIDERS.includes(listed.author_association ?? ""),
     // Only a blocker in the backlog is waited for.
-    blockers: [...new Set(blockers)].map((id) => ({ id, open: false })),
+    blockers: [...new Set([...blockers, ...marked])].map((id) => ({ id, open: false })),
     comments,
   };
 }

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { paragraphs } from "../../../core/prompt-parts.ts";
 import { clip } from "../../../core/text.ts";
 import { type GitHub, Refusal } from "./client.ts";
+import { workflowRunsOn } from "./workflow-runs.ts";
 
 export interface CiCheck {
   name: string;
@@ -24,7 +25,12 @@ const STATES: Record<string, CiCheck["result"]> = { success: "passed", pending: 
 
 export async function checksOn(github: GitHub, ref: string): Promise<CiCheck[]> {
   const { api, where } = github;
-  const runs = await api.paginate(api.rest.checks.listForRef, { ...where, ref, filter: "latest", per_page: 100 });
+  // Read first, so that the check runs of a workflow that has finished are whole.
+  const { current, replacedSuites } = await workflowRunsOn(github, ref);
+  // "Latest" holds only within a suite, and each run of a workflow has its own.
+  const all = await api.paginate(api.rest.checks.listForRef, { ...where, ref, filter: "latest", per_page: 100 });
+  const runs = all.filter(({ check_suite }) => !replacedSuites.has(check_suite?.id));
+  const suites = new Set(runs.map(({ check_suite }) => check_suite?.id));
   const statuses = await api.paginate(api.rest.repos.listCommitStatusesForRef, { ...where, ref, per_page: 100 });
   // They come newest first, and only the newest of each context counts.
   const latest = new Map(statuses.toReversed().map((status) => [status.context, status]));
@@ -43,6 +49,12 @@ export async function checksOn(github: GitHub, ref: string): Promise<CiCheck[]> 
         },
       }),
     ),
+    // A job has no check run until it is queued, and a workflow that cannot start never gets one.
+    ...current.flatMap(({ name, status, conclusion, check_suite_id }): CiCheck[] => {
+      const neverStarted = !suites.has(check_suite_id) && !["success", "neutral", "skipped"].includes(conclusion ?? "");
+      const result = status !== "completed" ? "pending" : neverStarted && "stuck";
+      return result ? [{ name: `workflow ${name}`, result, report: async () => "" }] : [];
+    }),
     ...[...latest.values()].map(
       ({ context, state, description, target_url }): CiCheck => ({
         name: context,

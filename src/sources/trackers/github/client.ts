@@ -41,7 +41,8 @@ export class GitHub {
       throttle: { enabled: false },
     });
     this.api.hook.before("request", (options) => {
-      options.request = { ...options.request, signal: deadline(signal) };
+      // Otherwise it warns on the console at each answer that GitHub marks as deprecated, in the middle of the display.
+      options.request = { ...options.request, signal: deadline(signal), log: { warn() {} } };
     });
     // Octokit gives a body that broke off as a string, and its paging takes an empty one for a list of nothing.
     this.api.hook.after("request", ({ data }, { url }) => {
