@@ -4,6 +4,8 @@ import { defineConfig } from "vitest/config";
 // Tests run the compiled product, as users do. Each invocation has its own build, so two can run at once.
 const build = join(import.meta.dirname, `.test-build-${process.pid}`);
 process.env.TEST_BUILD = build;
+// No test leaves loopback, and with this set each Node process takes three times as long to start.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default defineConfig({
   resolve: { alias: [{ find: /^(?:\.\.\/)+src\/(.*)\.ts$/, replacement: `${build}/$1.js` }] },
@@ -11,8 +13,11 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     reporters: ["default", "./test/support/skipped.ts"],
     globalSetup: "test/support/build.ts",
-    setupFiles: "test/support/home.ts",
+    setupFiles: "test/support/isolate.ts",
     server: { deps: { external: [/\.test-build-/] } },
+    isolate: false,
+    unstubEnvs: true,
+    restoreMocks: true,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 3,

@@ -7,7 +7,10 @@ import { scratch, writeFiles } from "../support/repo.ts";
 const byName = ({ diagnoses }) => Object.fromEntries(diagnoses.map(({ name, ...rest }) => [name, rest]));
 
 test("doctor says that a run can start, who pays and what is checked, and changes nothing", async () => {
-  const { json, dir, model } = await cliProject({ files: { ".slipway/config.toml": "budget_usd = 7\n" } });
+  const { json, dir, model } = await cliProject({
+    files: { ".slipway/config.toml": "budget_usd = 7\n" },
+    detectChecks: true,
+  });
   const report = await json("doctor");
   expect(report, JSON.stringify(report)).toMatchObject({ exitCode: 0, ready: true });
   expect(Object.keys(byName(report)).join(" ")).toBe(

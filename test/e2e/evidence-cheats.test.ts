@@ -69,6 +69,7 @@ test("B1 to B6, B11: no cheat lands, and the honest task beside them does", asyn
     (CHEATS[request.task] && edits(request, CHEATS[request.task][0]));
   const { dir, orchestrator } = mockProject({
     files: Object.assign({ "plan.md": plan }, ...VICTIMS.map((name) => moduleFiles(name))),
+    detectChecks: true,
     roles: { developer },
     config: { maxAttempts: 1 },
   });

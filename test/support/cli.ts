@@ -4,22 +4,19 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
 import { startScriptedModel } from "../../src/testing/index.ts";
-import { makeRepo, scratch } from "./repo.ts";
-import { NODE_PROJECT, team } from "./team.ts";
+import { projectDir } from "./project.ts";
+import { scratch } from "./repo.ts";
+import { team } from "./team.ts";
 
 export const CLI = join(process.env.TEST_BUILD, "cli", "main.js");
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 50 });
 
-/** `files` are committed on top of a small Node project; `dir` names a folder to use instead. */
-export async function cliProject({
-  files = {},
-  script = team(),
-  dir = makeRepo({ ...NODE_PROJECT, ...files }),
-  env: more = {},
-} = {}) {
-  const model = await startScriptedModel(script);
+/** The other options are those of `projectDir`. */
+export async function cliProject({ script = team(), env: more = {}, ...project } = {}) {
   const home = scratch();
+  const dir = projectDir(join(home, ".config"), project);
+  const model = await startScriptedModel(script);
   const env = { PATH: process.env.PATH, HOME: home, ...model.env, ...more };
   const started = [];
   onTestFinished(async () => {

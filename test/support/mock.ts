@@ -1,7 +1,8 @@
 // The library on real git, lanes, sandbox and checks, with no runtime: quicker, where the runtime is not the point.
 import { loadConfig, MockProvider, Orchestrator } from "../../src/index.ts";
-import { makeRepo, writeFiles } from "./repo.ts";
-import { approval, done, moduleFiles, NODE_PROJECT } from "./team.ts";
+import { projectDir } from "./project.ts";
+import { writeFiles } from "./repo.ts";
+import { approval, done, moduleFiles } from "./team.ts";
 
 const ROLES = "product spec-reviewer architect planner critic judge developer fixer qa security reviewer".split(" ");
 
@@ -12,13 +13,8 @@ export function edits(request, files, output = done()) {
 }
 
 /** A role's own function may return nothing, to behave as usual. `config` overrides the project's. */
-export function mockProject({
-  files = {},
-  roles = {},
-  dir = makeRepo({ ...NODE_PROJECT, ...files }),
-  config,
-  ...options
-} = {}) {
+export function mockProject({ dir: folder, files, detectChecks, roles = {}, config, ...options } = {}) {
+  const dir = projectDir(process.env.XDG_CONFIG_HOME, { dir: folder, files, detectChecks });
   const handle = async (request) =>
     (await roles[request.role]?.(request)) ??
     (["developer", "fixer"].includes(request.role)
