@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadRoles } from "../src/agents/roles.ts";
 import { decide } from "../src/core/decide.ts";
-import type { Event, Happening, Limits } from "../src/core/events.ts";
+import type { Event, Happening } from "../src/core/events.ts";
 import type { CheckSummary } from "../src/core/evidence.ts";
 import { advance, fold } from "../src/core/fold.ts";
+import type { Limits } from "../src/core/limits.ts";
 import { keyOf, roleOf, type Step, taskOf } from "../src/core/steps.ts";
 
 const LIMITS: Limits = {

@@ -18,10 +18,8 @@ export function repoMap(files: string[]): string {
   const shown = [...folders].sort(([a], [b]) => depth(a) - depth(b)).slice(0, MAX_FOLDERS);
   const lines = shown.map(([folder, names]) => {
     const most = folder === "." ? TOP_FILES : names.length <= WHOLE_FOLDER ? WHOLE_FOLDER : SAMPLE;
-    return `${folder}/: ${names
-      .slice(0, most)
-      .map((file) => posix.basename(file))
-      .join(" ")}${names.length > most ? ` (+${names.length - most})` : ""}`;
+    const sample = names.slice(0, most).map((file) => posix.basename(file));
+    return `${folder}/: ${sample.join(" ")}${names.length > most ? ` (+${names.length - most})` : ""}`;
   });
   const rest = folders.size - shown.length;
   return [...lines.sort(), ...(rest > 0 ? [`(+${rest} deeper folders)`] : [])].join("\n");

@@ -1,133 +1,16 @@
+import type { Charter, Source } from "./charter.ts";
 import type { Errand } from "./errands.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { Evaluation, Goal, Validation, Yardstick } from "./goal.ts";
+import type { Choices, Limits } from "./limits.ts";
 import type { Change, CriterionReport, ReportedFinding, Submission, TaskEvidence } from "./results.ts";
-import type { Role } from "./role.ts";
 import type { ReviewRange, Step } from "./steps.ts";
 import type { Specialist, TakenFallback, Team } from "./team.ts";
-import type { IssueLink, TrackerSource } from "./tracker.ts";
+import type { IssueLink } from "./tracker.ts";
 import type { Quote, Usage } from "./usage.ts";
-import type { Criterion, Finding, Plan, ProjectKind, Question, Section, Size, Task } from "./work.ts";
+import type { Criterion, Finding, NewWork, Plan, Spec, Task } from "./work.ts";
 
 export const JOURNAL_VERSION = 1;
-
-export interface Source {
-  /** What the run is known by: the request's text, or the file's path. */
-  key: string;
-  title: string;
-  /** Hashes of the files that have been taken in. */
-  taken: string[];
-  tracker?: TrackerSource;
-  /** The file that receives progress marks: relative to the root when it is inside it. */
-  backlog?: {
-    path: string;
-    /** `branch`: marked on the run branch. `checkout`: untracked, so marked at `close`. */
-    lives: "branch" | "checkout";
-    /** A `feature_list.json` that grows with the run's criteria. */
-    generated?: boolean;
-    /** Ids that this run may have written there, and that its spec no longer has. */
-    dropped?: string[];
-  };
-}
-
-/** Fixed when the run starts. */
-export interface Charter {
-  run: string;
-  source: Source;
-  base: string;
-  /** The person's branch, which `close` moves. Absent on a detached HEAD. */
-  target?: string;
-  /** The repository held no code. */
-  fresh: boolean;
-  projectKind: ProjectKind;
-  roles: Record<string, Role>;
-  guidance: string;
-  /** Set by the person, so never raised. */
-  size?: Size;
-  full?: boolean;
-  /** Set for a run that builds nothing, and only verifies the project as it stands. */
-  verifies?: Verification;
-  /** It holds nothing but errands, so it has no baseline or branch, and ends by itself. */
-  errandsOnly?: boolean;
-  /** Its plans go through planner, critic and judge, whatever their size. */
-  judged?: boolean;
-}
-
-export interface Verification {
-  /** No model is called, and only what passed before can fail it. */
-  regression: boolean;
-  /** By criterion: the kept story, the test, or the steps of a story not yet merged, that proved it before. */
-  known: Array<{ criterion: string; stories: string[]; test?: string; steps?: Story["steps"] }>;
-}
-
-export interface Limits {
-  lanes: number;
-  budgetUsd: number;
-  sprintBudgetUsd?: number;
-  taskBudgetUsd?: number;
-  roleBudgetUsd?: number;
-  unpricedTokens: number;
-  maxRounds: number;
-  maxAttempts: number;
-  maxSprints?: number;
-  /** Developer sessions in this sitting. */
-  maxSessions?: number;
-  /** This sitting stops once the errands are done, or once the plan is shown. */
-  only?: "errands" | "plan";
-  /** Stages that this sitting may take, and whether that is for `--step`. */
-  maxStages?: number;
-  stepwise?: boolean;
-  batchTasks: number;
-  batchLines: number;
-  /** Who answers questions and approves plans: `--yes`, a person who is there, or nobody. */
-  answers: "defaults" | "person" | "nobody";
-  sandbox: boolean;
-}
-
-/** Flags that hold for the rest of the run. */
-export interface Choices {
-  provider?: string;
-  /** The path of an `agent-execution-{slug}.json`. */
-  manifest?: string;
-  model?: string;
-  lanes?: number;
-  budgetUsd?: number;
-  /** What the same command spent on a roadmap before the run began. It counts towards the cap. */
-  roadmapUsd?: number;
-  sprintBudgetUsd?: number;
-  maxRounds?: number;
-  maxAttempts?: number;
-  maxSprints?: number;
-  timeoutMinutes?: number;
-  /** A fleet's Temporal address. False goes on without it. */
-  temporal?: string | false;
-  remote?: string;
-  taskQueue?: string;
-  workerTimeoutSeconds?: number;
-}
-
-/** Work on its way to a plan. It enters as late as what it holds allows. */
-export interface NewWork extends Plan {
-  request?: string;
-  sections: Section[];
-  /** How many criteria to make of the sections. */
-  features?: number;
-  approved?: boolean;
-  /** It takes the place of every task that has not landed. */
-  replaces?: boolean;
-  /** It comes of a person's edit, so its spec is reviewed at any size. */
-  edited?: boolean;
-}
-
-export interface Spec {
-  size: Size;
-  criteria: Criterion[];
-  questions: Question[];
-  requirements?: string[];
-  edgeCases?: string[];
-  risks?: string[];
-  kind?: Task["kind"];
-}
 
 export type Verdict = "approved" | "rejected" | "failed";
 

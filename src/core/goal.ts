@@ -1,6 +1,8 @@
 // A run's goal, as the journal has it, and what has been found about it so far.
+
 import { intakeOf } from "./intake.ts";
 import type { Handlers, RunState } from "./state.ts";
+import { newWork } from "./work.ts";
 
 export interface Goal {
   /** The roadmap, whole. */
@@ -60,7 +62,7 @@ export const goalHandlers: Handlers = {
     goal.proposal = commands;
     const question = "The roadmap has no validate commands. Which should have to pass for the goal to be met?";
     // Work that holds only a question, so that it is asked and answered as any other is.
-    const asking = intakeOf({ context: "", sections: [], criteria: [], tasks: [] });
+    const asking = intakeOf(newWork());
     state.intakes.unshift({ ...asking, questions: [{ question, default: commands.join(" && ") }] });
   }),
   "questions.answered": onGoal((goal, { answers: [answer = ""] }, state) => {

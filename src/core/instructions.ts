@@ -9,6 +9,7 @@ import { callSpecialist } from "./specialists.ts";
 import type { RunState, TaskState } from "./state.ts";
 import { canHear, canSkip } from "./tasks.ts";
 import { count, some } from "./text.ts";
+import { newWork } from "./work.ts";
 
 export type Instruction =
   /** For the open questions in order, or for one parked task. An empty answer takes the default. */
@@ -60,7 +61,7 @@ export function eventsFor(state: RunState, instruction: Instruction): Happening[
       if (state.brief) return [{ type: "brief.answered", feedback: instruction.text }];
       if (state.intakes[0]?.shown) return [{ type: "plan.refused", feedback: instruction.text }];
       return [
-        { type: "work.added", work: { request: instruction.text, context: "", sections: [], criteria: [], tasks: [] } },
+        { type: "work.added", work: newWork({ request: instruction.text }) },
         // What had been given up is tried again, in the light of the instruction.
         ...[...state.byStatus.failed].map((task): Happening => ({ type: "task.told", task, text: instruction.text })),
         { type: "retry.ordered" },

@@ -1,14 +1,13 @@
 // New work on its way through specify and plan, until it is approved.
 
 import { draftOf } from "./draft.ts";
-import type { NewWork } from "./events.ts";
 import { isSerious } from "./findings.ts";
 import { dropQueueFrom } from "./queue.ts";
 import { raiseSize, sizeOfPlan } from "./size.ts";
 import { awaitsEditReview, editsSpec } from "./spec-edits.ts";
 import type { Handlers, Intake, RunState } from "./state.ts";
 import { newTaskState, reindex } from "./task-index.ts";
-import type { Finding } from "./work.ts";
+import type { Finding, NewWork } from "./work.ts";
 
 export const intakeHandlers: Handlers = {
   "work.added"(state, { work, source }) {

@@ -1,16 +1,18 @@
 import type { BriefState } from "./brief.ts";
+import type { Charter, Source } from "./charter.ts";
 import type { Stage } from "./checkpoints.ts";
 import type { ErrandState } from "./errands.ts";
-import type { Charter, Choices, Event, EventOf, Limits, NewWork, Source, Spec, Verdict } from "./events.ts";
+import type { Event, EventOf, Verdict } from "./events.ts";
 import type { Check, CheckSummary, Exception, Story } from "./evidence.ts";
 import type { GoalState } from "./goal.ts";
 import type { SentJob } from "./jobs.ts";
+import type { Choices, Limits } from "./limits.ts";
 import type { Change, CriterionReport, Proof, Submission, TaskEvidence } from "./results.ts";
 import type { Step } from "./steps.ts";
 import type { Specialist, TakenFallback, Team } from "./team.ts";
 import type { IssueLink } from "./tracker.ts";
 import type { Quote } from "./usage.ts";
-import type { Criterion, Finding, Question, Size, Task } from "./work.ts";
+import type { Criterion, Finding, NewWork, Question, Size, Spec, Task } from "./work.ts";
 
 export type TaskStatus =
   | "waiting"

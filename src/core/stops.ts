@@ -1,7 +1,9 @@
 // A sitting may be asked for only a part of the route.
+
 import type { Obstacle } from "./caps.ts";
 import type { RunState } from "./state.ts";
 import type { Step } from "./steps.ts";
+import { planWaitsIn } from "./waiting.ts";
 
 const PLANNING = new Set<Step["kind"]>([
   "baseline",
@@ -23,6 +25,5 @@ export function beyondSitting({ limits, intakes, charter, pausedFor }: RunState,
   const [intake] = intakes;
   if (PLANNING.has(kind) || (kind === "adopt" && !intake?.shown)) return undefined;
   if (!intake?.shown || intake.approved) return { reason: "The plan is approved.", next: "slipway sprint" };
-  const reason = `The plan waits for approval. Read or edit it in .slipway/runs/${charter.run}/plan.md.`;
-  return { reason, next: "slipway approve, then slipway sprint" };
+  return { reason: planWaitsIn(charter.run), next: "slipway approve, then slipway sprint" };
 }

@@ -1,6 +1,7 @@
 // Keeps the indexes over tasks in step with their statuses.
+
 import type { RunState, TaskState, TaskStatus } from "./state.ts";
-import type { Task } from "./work.ts";
+import type { Criterion, Task } from "./work.ts";
 
 export function emptyStatusIndex(): RunState["byStatus"] {
   return {
@@ -140,4 +141,8 @@ function placeInReady({ ready }: RunState, task: TaskState): number {
     else high = middle;
   }
   return low;
+}
+
+export function criteriaOf({ criteria }: RunState, { covers }: Task): Criterion[] {
+  return covers.flatMap((id) => criteria.get(id)?.criterion ?? []);
 }

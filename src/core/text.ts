@@ -54,3 +54,5 @@ export function thousands(amount: number): string {
 export function headline(text: string): string {
   return clip(firstLine(text), 200);
 }
+
+export const tail = (text: string, length: number): string => (text.length > length ? `…${text.slice(-length)}` : text);

@@ -2,7 +2,7 @@
 
 import { dependencyProblems } from "./plan.ts";
 import type { Handlers, RunState, TaskState } from "./state.ts";
-import { reindex } from "./task-index.ts";
+import { criteriaOf, reindex } from "./task-index.ts";
 import { canSkip } from "./tasks.ts";
 import type { Criterion } from "./work.ts";
 import { mostUrgent } from "./work.ts";
@@ -89,7 +89,7 @@ function amend(state: RunState, criterion: Criterion): void {
     depends.flatMap((id) => state.criteria.get(id)?.tasks ?? []);
   for (const entry of tasksCovering(state, criterion.id).filter(canSkip)) {
     const { task } = entry;
-    const covered = task.covers.flatMap((id) => state.criteria.get(id)?.criterion ?? []);
+    const covered = criteriaOf(state, task);
     const priority = mostUrgent(covered);
     const detail = task.detail === before.text ? criterion.text : task.detail;
     const kept = task.depends.filter((id) => !tasksOf(before).includes(id));

@@ -27,6 +27,9 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
     const reason = `Open questions, with their defaults: ${questions} Give --answer once for each, or take the defaults.`;
     return { reason, next: "slipway resume --yes" };
   }
-  const reason = `The plan waits for approval. Read or edit it in .slipway/runs/${state.charter.run}/plan.md.`;
-  return { reason, next: "slipway resume --yes" };
+  return { reason: planWaitsIn(state.charter.run), next: "slipway resume --yes" };
+}
+
+export function planWaitsIn(run: string): string {
+  return `The plan waits for approval. Read or edit it in .slipway/runs/${run}/plan.md.`;
 }

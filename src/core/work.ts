@@ -93,3 +93,31 @@ export function mostUrgent(items: Array<{ priority?: number }>): number | undefi
   const priorities = items.flatMap(({ priority }) => priority ?? []);
   return priorities.length > 0 ? Math.min(...priorities) : undefined;
 }
+
+/** Work on its way to a plan. It enters as late as what it holds allows. */
+export interface NewWork extends Plan {
+  request?: string;
+  sections: Section[];
+  /** How many criteria to make of the sections. */
+  features?: number;
+  approved?: boolean;
+  /** It takes the place of every task that has not landed. */
+  replaces?: boolean;
+  /** It comes of a person's edit, so its spec is reviewed at any size. */
+  edited?: boolean;
+}
+
+/** With nothing in it but what is given. */
+export function newWork(given: Partial<NewWork> = {}): NewWork {
+  return { context: "", sections: [], criteria: [], tasks: [], ...given };
+}
+
+export interface Spec {
+  size: Size;
+  criteria: Criterion[];
+  questions: Question[];
+  requirements?: string[];
+  edgeCases?: string[];
+  risks?: string[];
+  kind?: Task["kind"];
+}

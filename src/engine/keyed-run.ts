@@ -1,15 +1,16 @@
 // Runs that are known by a key, and not by a request or a backlog file.
-import { join } from "node:path";
+
 import { loadRoles } from "../agents/roles.ts";
+import type { Source } from "../core/charter.ts";
 import { type Errand, requireSound } from "../core/errands.ts";
-import type { Happening, Source } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { slug } from "../core/text.ts";
 import { Journal } from "../store/journal.ts";
-import { lockFile } from "../store/lock.ts";
-import { lastRunOf, prepareRunsDir, runDir, runsDir } from "../store/runs.ts";
+import { lastRunOf, runDir } from "../store/runs.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
+import { openAlone } from "./opening.ts";
 import { startingPoint } from "./project.ts";
 
 export interface ErrandsInput extends Pick<RunOptions, "agentsDir"> {
@@ -33,12 +34,10 @@ export async function openKeyed(
   options: Parameters<typeof beginRun>[3] & { new?: boolean },
 ): Promise<OpenedRun> {
   const { root } = repo;
-  prepareRunsDir(root);
-  const lock = await lockFile(join(runsDir(root), ".lock"));
-  try {
+  return openAlone(root, async () => {
     const last = options.new ? undefined : lastRunOf(root, source.key, slug(source.title, "run"));
     if (!last || last.ended)
-      return await beginRun(
+      return beginRun(
         repo,
         await startingPoint(repo, [".dev/", ".dev/roadmap.md"]),
         { source, opening, choices: {}, notes: [] },
@@ -46,9 +45,7 @@ export async function openKeyed(
       );
     const journal = await Journal.open(runDir(root, last.charter.run));
     return { journal, news: news?.(journal.state) ?? [], choices: {} };
-  } finally {
-    lock.release();
-  }
+  });
 }
 
 function errandsKey(key: string): string {

@@ -1,4 +1,4 @@
-import type { Choices, Limits } from "../core/events.ts";
+import type { Choices, Limits } from "../core/limits.ts";
 import type { Config } from "../store/config/types.ts";
 
 /** Later ones win. A cap for the run, given by hand, also lifts the one that a plan set for its sprint. */

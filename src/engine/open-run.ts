@@ -1,7 +1,6 @@
 // Finds the open run that a `build` means, or begins one.
 
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { RunState } from "../core/state.ts";
 import { slug } from "../core/text.ts";
@@ -17,14 +16,12 @@ import {
   trackerNamed,
 } from "../sources/trackers/open.ts";
 import { Journal } from "../store/journal.ts";
-import { lockFile } from "../store/lock.ts";
-import { isLive, lastRunOf, prepareRunsDir, readableRuns, runDir, runsDir } from "../store/runs.ts";
+import { isLive, lastRunOf, readableRuns, runDir } from "../store/runs.ts";
 import { branchRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
+import { openAlone, openAsItIs } from "./opening.ts";
 import { startingPoint } from "./project.ts";
-
-export type { OpenedRun };
 
 export interface BuildInput extends SourceInput, TrackerInput, RunOptions {}
 
@@ -44,20 +41,14 @@ export async function openRun(
   const tracker = trackerNamed(root, input, () => readableRuns(root).find(isOpenBuild));
   const tracked = tracker && (await trackedSource(tracker, { repo, input, person, envFile, runs: readableRuns(root) }));
   const named = tracked ? {} : await readNamed(root, input);
-  prepareRunsDir(root);
-  // Two copies that start together must find one run, not make two.
-  const lock = await lockFile(join(runsDir(root), ".lock"));
-  try {
-    if (tracked) return await openTracked(repo, tracked, input);
+  return openAlone(root, async () => {
+    if (tracked) return openTracked(repo, tracked, input);
     const run = input.new ? undefined : findOpen(root, named);
-    if (run && !(await forgetIfHollow(repo, run))) return await reopen(repo, run, named, input);
+    if (run && !(await forgetIfHollow(repo, run))) return reopen(repo, run, named, input);
     const growing = input.forceSpec && !input.new ? findGrowing(root, named) : undefined;
-    if (growing && !(await forgetIfHollow(repo, growing)))
-      return await reopen(repo, growing, { further: named.file }, input);
-    return await begin(repo, named, input);
-  } finally {
-    lock.release();
-  }
+    if (growing && !(await forgetIfHollow(repo, growing))) return reopen(repo, growing, { further: named.file }, input);
+    return begin(repo, named, input);
+  });
 }
 
 async function openTracked(repo: Repo, tracked: TrackedSource, input: BuildInput): Promise<OpenedRun> {
@@ -68,7 +59,7 @@ async function openTracked(repo: Repo, tracked: TrackedSource, input: BuildInput
     return beginRun(repo, await startingPoint(repo, tracked.files), await tracked.arrive(), input);
   }
   const news = (await tracked.additions?.(run)) ?? [];
-  return { journal: await Journal.open(runDir(repo.root, run.charter.run)), news, choices: {} };
+  return { ...(await openAsItIs(repo.root, run.charter.run)), news };
 }
 
 /** Throws when there is nothing to build from. It changes nothing, and `root` need not exist. */
@@ -125,7 +116,7 @@ async function reopen(repo: Repo, run: RunState, { file, further }: Named, input
   }
 }
 
-export async function begin(repo: Repo, { file, further, request }: Named, input: BuildInput): Promise<OpenedRun> {
+async function begin(repo: Repo, { file, further, request }: Named, input: BuildInput): Promise<OpenedRun> {
   const first = file ?? further;
   const start = await startingPoint(repo, [file?.name, further?.name]);
   if (request !== undefined) return beginRun(repo, start, requestArrival(request), input);
@@ -145,7 +136,7 @@ function buildsFile({ source }: RunState): boolean {
   return /^(file|template):/.test(source.key);
 }
 
-function isOpenBuild({ ended, charter }: RunState): boolean {
+export function isOpenBuild({ ended, charter }: RunState): boolean {
   return !ended && !charter.verifies && !charter.errandsOnly;
 }
 

@@ -3,8 +3,9 @@
 import { freemem } from "node:os";
 import type { Provider } from "../agents/provider.ts";
 import { messageOf } from "../core/errors.ts";
-import type { Choices, Happening, Limits } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
+import type { Choices, Limits } from "../core/limits.ts";
 import type { Person } from "../core/person.ts";
 import type { Step } from "../core/steps.ts";
 import { dollars } from "../core/text.ts";

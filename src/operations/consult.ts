@@ -9,10 +9,10 @@ import type { RunState } from "../core/state.ts";
 import { clip, firstLine, freshId, slug } from "../core/text.ts";
 import type { Desk } from "../engine/desk.ts";
 import { openErrands } from "../engine/keyed-run.ts";
+import { openAsItIs } from "../engine/opening.ts";
 import { steer } from "../engine/steer.ts";
 import { describeCriteria, describeWork } from "../steps/intake-prompts.ts";
-import { Journal } from "../store/journal.ts";
-import { isLive, pickRun, readableRuns, runDir } from "../store/runs.ts";
+import { isLive, pickRun, readableRuns } from "../store/runs.ts";
 
 const MAX_QUESTION = 20_000;
 
@@ -49,10 +49,7 @@ export async function consult(
     return { run: open.charter.run, status: "posted", file, reasons: [] };
 
   const { run, state, status, reasons } = open
-    ? await sit(
-        { journal: await Journal.open(runDir(root, open.charter.run)), news: [], choices: {} },
-        { signal, only: "errands", instructions: [ask] },
-      )
+    ? await sit(await openAsItIs(root, open.charter.run), { signal, only: "errands", instructions: [ask] })
     : await sit(await openErrands(repo, { title: errand.id, key: errand.prompt, errands }), { signal });
   const advice = state.errands.get(errand.id)?.result?.text;
   if (advice !== undefined) return { run, status: "answered", file, advice, reasons: [] };

@@ -2,8 +2,9 @@
 
 import { join } from "node:path";
 import { briefIsWaiting } from "../core/brief.ts";
+import type { Source } from "../core/charter.ts";
 import { NothingToDo, UsageError } from "../core/errors.ts";
-import type { Happening, Source } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import { eventsFor, type Instruction } from "../core/instructions.ts";
 import type { Outcome } from "../core/outcome.ts";
 import type { RunState } from "../core/state.ts";
@@ -12,15 +13,17 @@ import { clip } from "../core/text.ts";
 import type { RunOptions } from "../engine/begin-run.ts";
 import type { Desk, SittingOptions } from "../engine/desk.ts";
 import { doneAtHead, openErrands, openKeyed } from "../engine/keyed-run.ts";
-import { type BuildInput, openRun } from "../engine/open-run.ts";
+import { type BuildInput, isOpenBuild, openRun } from "../engine/open-run.ts";
+import { openAsItIs } from "../engine/opening.ts";
 import { steer } from "../engine/steer.ts";
 import { findRoadmap, type RoadmapFile, roadmapPath } from "../sources/roadmap-file.ts";
-import { isFile, usualFile } from "../sources/source-file.ts";
+import { usualFile } from "../sources/source-file.ts";
 import { sprintWork } from "../steps/goal-prompts.ts";
 import { planEdits } from "../steps/plan-file.ts";
+import { isFile } from "../store/files.ts";
 import { hashOf } from "../store/hash.ts";
-import { Journal } from "../store/journal.ts";
-import { isLive, pickRun, readableRuns, runDir } from "../store/runs.ts";
+import { isLive, pickRun, readableRuns } from "../store/runs.ts";
+import { withJournal } from "../store/with-journal.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { type RoadmapInput, roadmapErrands } from "./roadmap.ts";
 
@@ -71,10 +74,7 @@ export function meansRoadmap(root: string, input: BuildOrRoadmap): boolean {
   if (Object.entries(input).some(([key, value]) => !NO_SOURCE.has(key) && value !== undefined && value !== false))
     return false;
   if (usualFile(root) || !(input.orRoadmap || roadmapPath(root))) return false;
-  return (
-    Boolean(input.new) ||
-    !readableRuns(root).some(({ ended, charter }) => !ended && !charter.verifies && !charter.errandsOnly)
-  );
+  return Boolean(input.new) || !readableRuns(root).some(isOpenBuild);
 }
 
 /** One sprint. A roadmap that is missing is made first, in a run of its own, but under the same cap. */
@@ -118,26 +118,21 @@ export async function approve(repo: Repo, name?: string): Promise<Approval> {
   const { run } = waiting.charter;
   const subject = briefIsWaiting(waiting) ? "brief" : "plan";
   if (await isLive(root, run)) return { run, subject, live: await steer(root, run, { kind: "approve" }) };
-  const journal = await Journal.open(runDir(root, run));
-  try {
+  return withJournal(root, run, (journal) => {
     const { state, dir } = journal;
     const approval = eventsFor(state, { kind: "approve" });
     const pause: Happening = { type: "run.paused", reasons: [`The ${subject} is approved.`], next: "slipway sprint" };
     journal.record(...planEdits({ state, dir, repo }), ...approval, pause);
     return { run, subject, live: false };
-  } finally {
-    await journal.close();
-  }
+  });
 }
 
 export async function sprint(desk: Desk, input: SprintInput, options: SittingOptions): Promise<Outcome> {
   const { repo } = desk;
   const { run, retry, agentsDir } = input;
   const instructions: Instruction[] = retry ? [{ kind: "retry" }] : [];
-  const goOn = async ({ charter }: RunState): Promise<Outcome> => {
-    const journal = await Journal.open(runDir(repo.root, charter.run));
-    return desk.sit({ journal, news: [], choices: {} }, { ...options, instructions });
-  };
+  const goOn = async ({ charter }: RunState): Promise<Outcome> =>
+    desk.sit(await openAsItIs(repo.root, charter.run), { ...options, instructions });
   if (run !== undefined) return goOn(pickRun(repo.root, run));
   const file = join(repo.root, SPRINT_FILE);
   // The file's own run goes through `openRun`, which takes up what has been edited in it.

@@ -7,12 +7,13 @@ import { type Desk, deskAt, type OrchestratorOptions, type SittingOptions } from
 import { type Discarded, discardRun } from "../engine/discard.ts";
 import { type ErrandsInput, openErrands } from "../engine/keyed-run.ts";
 import { openRun } from "../engine/open-run.ts";
+import { openAsItIs } from "../engine/opening.ts";
 import { openProject } from "../engine/project.ts";
 import { steer, stopRun } from "../engine/steer.ts";
 import { criterionIn, type FeatureReport, featureReporter } from "../report/feature.ts";
 import { loadReport, type Report } from "../report/report.ts";
-import { Journal } from "../store/journal.ts";
-import { pickRun, projectRoot, runDir } from "../store/runs.ts";
+import { pickRun, projectRoot } from "../store/runs.ts";
+import { withJournal } from "../store/with-journal.ts";
 import { openRepo, type Repo } from "../workspace/git/repo.ts";
 import { asItStands } from "../workspace/standing.ts";
 import { type BriefInput, openBrief, readNotes } from "./brief.ts";
@@ -110,7 +111,7 @@ export class Orchestrator {
     ...options
   }: SittingOptions & RunChoice & { instructions?: Instruction[] } = {}): Promise<Outcome> {
     const { sit } = await this.#desk();
-    return sit({ journal: await this.#open({ run }), news: [], choices: {} }, options);
+    return sit(await openAsItIs(this.#root, this.#nameOf({ run })), options);
   }
 
   /** Gives a finished, rejected or paused run more instructions, and goes on with it. */
@@ -120,11 +121,11 @@ export class Orchestrator {
 
   /** True when a process is at work on the run and will act on it. Otherwise it waits for `resume`. */
   steer(instruction: Instruction, { run }: RunChoice = {}): Promise<boolean> {
-    return steer(this.#root, pickRun(this.#root, run).charter.run, instruction);
+    return steer(this.#root, this.#nameOf({ run }), instruction);
   }
 
   stop({ run }: RunChoice = {}): Promise<boolean> {
-    return stopRun(this.#root, pickRun(this.#root, run).charter.run);
+    return stopRun(this.#root, this.#nameOf({ run }));
   }
 
   async status({ run }: RunChoice = {}): Promise<Outcome> {
@@ -133,12 +134,12 @@ export class Orchestrator {
 
   async close(options: CloseOptions & RunChoice = {}): Promise<Closing> {
     const [{ repo, config }, { closeRun }] = await Promise.all([this.#desk(), import("../engine/close.ts")]);
-    return this.#with(options, (journal) => closeRun(repo, config, journal, options));
+    return withJournal(this.#root, this.#nameOf(options), (journal) => closeRun(repo, config, journal, options));
   }
 
   async discard(options: RunChoice = {}): Promise<Discarded> {
     const repo = await openRepo(this.#options.root);
-    return this.#with(options, (journal) => discardRun(repo, journal));
+    return withJournal(this.#root, this.#nameOf(options), (journal) => discardRun(repo, journal));
   }
 
   get #root(): string {
@@ -149,16 +150,7 @@ export class Orchestrator {
     return deskAt(await open(this.#options.root), this.#options);
   }
 
-  #open({ run }: RunChoice): Promise<Journal> {
-    return Journal.open(runDir(this.#root, pickRun(this.#root, run).charter.run));
-  }
-
-  async #with<Result>(choice: RunChoice, use: (journal: Journal) => Promise<Result>): Promise<Result> {
-    const journal = await this.#open(choice);
-    try {
-      return await use(journal);
-    } finally {
-      await journal.close();
-    }
+  #nameOf({ run }: RunChoice): string {
+    return pickRun(this.#root, run).charter.run;
   }
 }

@@ -1,6 +1,8 @@
 // Each verdict leaves a few figures beside its journal, so that a trend costs no more than reading those.
-import { readFileSync } from "node:fs";
+
 import { join } from "node:path";
+import { parseJson } from "../core/json.ts";
+import { textIn } from "../store/files.ts";
 import { listRuns, runDir } from "../store/runs.ts";
 import type { Evidence } from "./evidence.ts";
 
@@ -38,9 +40,6 @@ export function trendOf(root: string, evidence: Evidence): TrendPoint[] {
 
 /** A run with no verdict has none. */
 function readPoint(path: string): TrendPoint | undefined {
-  try {
-    return trendPoint(JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return undefined;
-  }
+  const point = parseJson<TrendPoint>(textIn(path));
+  return point ? trendPoint(point) : undefined;
 }

@@ -1,13 +1,18 @@
 // Turns what a person points at into a new run's source and its first work.
+
 import { basename, join } from "node:path";
+import type { Source } from "../core/charter.ts";
 import { UsageError } from "../core/errors.ts";
-import type { Choices, NewWork, Source } from "../core/events.ts";
+import type { Choices } from "../core/limits.ts";
 import type { RunState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
+import type { NewWork } from "../core/work.ts";
+import { newWork } from "../core/work.ts";
+import { isFile } from "../store/files.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { hashesOf, isSpec, workBeyond, workOf } from "./file-work.ts";
 import { readSource } from "./read.ts";
-import { APP_SPEC, FEATURE_LIST, isFile, readSourceFile, type SourceFile, whereItLives } from "./source-file.ts";
+import { APP_SPEC, FEATURE_LIST, readSourceFile, type SourceFile, whereItLives } from "./source-file.ts";
 
 const MAX_REQUEST = 200_000;
 
@@ -51,7 +56,7 @@ export function requestArrival(text: string): Arrival {
     throw new UsageError(`A request is at most ${MAX_REQUEST} characters.`, "Put it in a file, and pass --spec.");
   return {
     source: { key: `request:${request}`, title: clip(firstLine(request), 100), taken: [] },
-    work: { request, context: "", sections: [], criteria: [], tasks: [] },
+    work: newWork({ request }),
     choices: {},
     notes: [],
   };

@@ -1,7 +1,6 @@
 // The work that a source file holds, whole or beside what is known already.
 import { UsageError } from "../core/errors.ts";
-import type { NewWork } from "../core/events.ts";
-import type { Plan, Task } from "../core/work.ts";
+import type { NewWork, Plan, Task } from "../core/work.ts";
 import { hashOf } from "../store/hash.ts";
 import { newCriteria } from "./grow.ts";
 import { portions } from "./portions.ts";

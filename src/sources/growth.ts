@@ -1,8 +1,9 @@
 // What a source file means for a run that is open already.
 import { basename } from "node:path";
 import { knownCriteria } from "../core/draft.ts";
-import type { Happening, NewWork } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import type { Intake, RunState } from "../core/state.ts";
+import type { NewWork } from "../core/work.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { hashesOf, isSpec, type Known, withKnownDependencies, workBeyond, workOf } from "./file-work.ts";
 import { newCriteria } from "./grow.ts";

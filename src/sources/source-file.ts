@@ -1,9 +1,11 @@
 // Finds and reads the file that a person points at.
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+
+import { readFileSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
+import type { Source } from "../core/charter.ts";
 import { UsageError } from "../core/errors.ts";
-import type { Source } from "../core/events.ts";
 import { clip } from "../core/text.ts";
+import { isFile } from "../store/files.ts";
 import { hashOf } from "../store/hash.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { problemLines, refuseErrors } from "./problems.ts";
@@ -78,8 +80,4 @@ export async function whereItLives(repo: Repo, base: string, name: string): Prom
     repo.git(["hash-object", "--", name]),
   ]);
   return committed === here ? "branch" : "checkout";
-}
-
-export function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

@@ -2,6 +2,7 @@ import { listFindings } from "../core/intake.ts";
 import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { Submission } from "../core/results.ts";
 import type { TaskState } from "../core/state.ts";
+import { criteriaOf } from "../core/task-index.ts";
 import { some } from "../core/text.ts";
 import type { Performer } from "./context.ts";
 import { consult } from "./session.ts";
@@ -20,7 +21,7 @@ export const accept: Performer<"accept"> = async (step, context) => {
       "This change has not landed. Judge only its declared exceptions now; the rest is reviewed later. " +
         "A high or critical finding refuses them all.",
       section(`Task ${task.id}`, task.detail, 8000),
-      section("Criteria", task.covers.flatMap((id) => state.criteria.get(id)?.criterion ?? []).map(describeCriterion)),
+      section("Criteria", criteriaOf(state, task).map(describeCriterion)),
       section("Findings that it mends", mends.flatMap((id) => state.findings.get(id) ?? []).map(describeFinding)),
       section(
         "Declared exceptions",

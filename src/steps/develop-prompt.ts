@@ -1,7 +1,7 @@
 import { hasUnitTests } from "../core/evidence.ts";
 import { describeCriterion, describeFinding, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../core/state.ts";
-import { dependenciesOf } from "../core/task-index.ts";
+import { criteriaOf, dependenciesOf } from "../core/task-index.ts";
 import { clip, some } from "../core/text.ts";
 
 /** What is so in the lane, beyond the task itself. */
@@ -13,7 +13,7 @@ export interface LaneFacts {
 
 export function describeJob(state: RunState, entry: TaskState): string {
   const { task } = entry;
-  const criteria = task.covers.flatMap((id) => state.criteria.get(id)?.criterion ?? []);
+  const criteria = criteriaOf(state, task);
   const findings = entry.findings.flatMap((id) => state.findings.get(id) ?? []);
   const built = dependenciesOf(state, entry).flatMap(({ task, submission }) =>
     submission ? `${task.id} (${some(submission.files, 8)}): ${clip(submission.summary, 800)}` : [],

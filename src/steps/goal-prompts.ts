@@ -1,11 +1,12 @@
 // What the roles are told of a goal.
 
-import type { NewWork } from "../core/events.ts";
 import type { GoalState, Validation } from "../core/goal.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip, headline } from "../core/text.ts";
+import type { NewWork } from "../core/work.ts";
+import { newWork } from "../core/work.ts";
 
 const NEXT_SPRINT =
   "Take the roadmap in the context and choose the most useful work that the repository shows is not done yet, " +
@@ -15,7 +16,7 @@ const NEXT_SPRINT =
 /** A request for the product role, which chooses the sprint's criteria. */
 export function sprintWork(roadmap: string, title: string, ...news: string[]): NewWork {
   const request = paragraphs(title, NEXT_SPRINT, ...news);
-  return { request, context: `The roadmap:\n${fenced(roadmap)}`, sections: [], criteria: [], tasks: [] };
+  return newWork({ request, context: `The roadmap:\n${fenced(roadmap)}` });
 }
 
 export function nextSprint(state: RunState, goal: GoalState): NewWork {

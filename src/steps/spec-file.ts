@@ -1,9 +1,12 @@
 // The run's spec.md, which a person may edit.
+
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { UsageError } from "../core/errors.ts";
-import type { Happening, Spec } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
 import { paragraphs, section } from "../core/prompt-parts.ts";
+import type { Spec } from "../core/work.ts";
+import { newWork } from "../core/work.ts";
 import { hashOf } from "../store/hash.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import { readTextFile } from "../store/read-file.ts";
@@ -56,7 +59,7 @@ function lateEdit(earlier: Spec, text: string, hash: string): Happening[] {
   const request = paragraphs("Bring the work in line with a person's edits to its spec.", changes);
   return [
     seen,
-    { type: "work.added", work: { request, context: "", sections: [], criteria: [], tasks: [], edited: true } },
+    { type: "work.added", work: newWork({ request, edited: true }) },
     {
       type: "note",
       text: "The spec was edited after its plan was approved, so the change is reviewed and planned as more work.",

@@ -1,7 +1,9 @@
 // Finds what the validate commands run, so that it can be held as it is now.
+
 import { lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Yardstick } from "../core/goal.ts";
+import { parseJson } from "../core/json.ts";
 import { commandPublishes } from "../core/publishing.ts";
 import { isShareable } from "../store/inside.ts";
 import { readTextFile } from "../store/read-file.ts";
@@ -128,10 +130,7 @@ function publishes(words: string[]): boolean {
   return !args.includes("--dry-run") && [[basename(program), ...args], bareWords(words)].some(commandPublishes);
 }
 
-function packageScripts(manifest = "{}"): Map<string, string> {
-  try {
-    return new Map(Object.entries(JSON.parse(manifest).scripts ?? {}).map(([name, text]) => [name, String(text)]));
-  } catch {
-    return new Map();
-  }
+function packageScripts(manifest = ""): Map<string, string> {
+  const scripts = parseJson<{ scripts?: object }>(manifest)?.scripts ?? {};
+  return new Map(Object.entries(scripts).map(([name, text]) => [name, String(text)]));
 }

@@ -1,7 +1,8 @@
 // The team is read again for each sitting, so that a person can mend the manifest and resume.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Choices, Happening, Limits } from "../core/events.ts";
+import type { Happening } from "../core/events.ts";
+import type { Choices, Limits } from "../core/limits.ts";
 import type { RunState } from "../core/state.ts";
 import { type Team, usualTeam } from "../core/team.ts";
 import type { Config } from "../store/config/types.ts";

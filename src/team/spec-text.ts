@@ -1,7 +1,7 @@
 // A spec as Markdown that a person can edit.
 
-import type { Spec } from "../core/events.ts";
 import { freshId, oneLine } from "../core/text.ts";
+import type { Spec } from "../core/work.ts";
 import { LINE_END } from "../sources/document.ts";
 import { parseBlocks } from "../sources/markdown/blocks.ts";
 import { type Listed, readListed, renderListed } from "../sources/markdown/criteria-list.ts";

@@ -31,7 +31,7 @@ test("a provider that is not installed stops a run before it spends, and doctor 
     files: { "sprint.md": planOf({ alpha: [] }), ".slipway/config.toml": 'role_providers.qa = "codex"\n' },
     env: { SLIPWAY_PACKAGES: scratch() },
   });
-  const command = `npm install --prefix '${project.env.SLIPWAY_PACKAGES}' '@openai/codex-sdk@`;
+  const command = `npm install --prefix ${project.env.SLIPWAY_PACKAGES} '@openai/codex-sdk@`;
 
   const build = await project.slipway("build", "--spec", "sprint.md", "--yes");
   expect(build).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(command) });

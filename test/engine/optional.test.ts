@@ -17,7 +17,7 @@ test("a missing package names the command that adds it, and is found where that 
   const env = { SLIPWAY_PACKAGES: scratch() };
   await expect(importOptional("heavy", env)).rejects.toMatchObject({
     name: "UsageError",
-    hint: `Run: npm install --prefix '${env.SLIPWAY_PACKAGES}' heavy`,
+    hint: `Run: npm install --prefix ${env.SLIPWAY_PACKAGES} heavy`,
   });
   writeFiles(env.SLIPWAY_PACKAGES, {
     "node_modules/heavy/package.json": JSON.stringify({ exports: { ".": { import: "./a.mjs" } } }),
@@ -31,9 +31,9 @@ test("the command suits the way that Slipway was installed", () => {
   writeFiles(dir, { "app/package.json": "{}", "app/pnpm-lock.yaml": "", "_npx/1f/package.json": "{}" });
   const command = (root) => addCommand(["opencode-ai"], { HOME: "/home/me" }, join(dir, root));
   expect(command("app/node_modules/.pnpm/slipway@1/node_modules/slipway")).toContain(
-    `cd '${dir}/app' && pnpm add -D 'opencode-ai@`,
+    `cd ${dir}/app && pnpm add -D 'opencode-ai@`,
   );
   for (const root of ["_npx/1f/node_modules/slipway", "lib/node_modules/slipway", "clone"]) {
-    expect(command(root)).toContain("npm install --prefix '/home/me/.local/share/slipway-packages' 'opencode-ai@");
+    expect(command(root)).toContain("npm install --prefix /home/me/.local/share/slipway-packages 'opencode-ai@");
   }
 });

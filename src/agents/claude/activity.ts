@@ -1,11 +1,5 @@
 import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
-
-function describeCall(name: string, input: unknown, cwd: string): string {
-  const { command, file_path, pattern } = input as Record<string, unknown>;
-  const subject = command ?? file_path ?? pattern;
-  const tool = name.replace(/^mcp__slipway__/, "");
-  return typeof subject === "string" ? `${tool} ${subject.replaceAll(`${cwd}/`, "")}` : tool;
-}
+import { describeCall } from "../session-words.ts";
 
 /** What a message shows the agent doing or saying. */
 export function activitiesOf(message: SDKMessage, cwd: string): string[] {

@@ -5,6 +5,7 @@ import type { Refusal } from "../endpoints/cooling.ts";
 import { type Endpoint, safeLine } from "../endpoints/endpoint.ts";
 import type { EndpointPool } from "../endpoints/pool.ts";
 import { type AgentEvent, type AgentRequest, type AgentResult, ProviderError } from "../provider.ts";
+import { repairPrompt } from "../session-words.ts";
 import { exchange } from "./exchange.ts";
 import { optionsFor } from "./options.ts";
 import { sessionEnv } from "./runtime-env.ts";
@@ -20,10 +21,6 @@ export interface Setup {
 
 /** What the runtime itself says after an interruption. */
 const GO_ON = "Continue from where you left off.";
-
-function repairPrompt(problem: string): string {
-  return `Your answer was not accepted:\n${problem}\nCall StructuredOutput with your whole answer. Do not redo the work.`;
-}
 
 /** One call of the provider. It moves to the next endpoint when one refuses, and asks once more for a bad answer. */
 class Conversation {

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { type AgentRequest, type AgentTool, ProviderError } from "../provider.ts";
+import { ANSWER_TOOL, describeCall, repairPrompt } from "../session-words.ts";
 import { laneTools } from "./lane-tools.ts";
 import type { Toolbox } from "./mcp.ts";
 
-const ANSWER = "StructuredOutput";
-
 export const INSTRUCTIONS: string = `Use only the tools of the slipway server. They work in the project, at the working \
 directory that the prompt names, whatever else you are told about your folder. Nobody reads your messages: finish by \
-calling its ${ANSWER} tool with your answer.`;
+calling its ${ANSWER_TOOL} tool with your answer.`;
 
 /** What an agent does in one call of the provider: its tool calls, and its answer, with one chance to repair it. */
 export class Work implements Toolbox {
@@ -25,7 +24,7 @@ export class Work implements Toolbox {
     this.#fail = fail;
     this.#own = [...laneTools(request).filter(({ name }) => request.tools.includes(name)), ...request.extraTools];
     const description = "Gives your final answer, and ends your work. Call it once, last.";
-    this.tools = [...this.#own, { name: ANSWER, description, input: request.schema }];
+    this.tools = [...this.#own, { name: ANSWER_TOOL, description, input: request.schema }];
   }
 
   /** The role's tools that cannot be offered. */
@@ -35,7 +34,7 @@ export class Work implements Toolbox {
 
   *prompts(first: string): Generator<string> {
     yield first;
-    while (!this.answer) yield this.#repair(`${ANSWER} was not called.`);
+    while (!this.answer) yield this.#repair(`${ANSWER_TOOL} was not called.`);
   }
 
   /** Calls run one at a time, in order: two edits of one file would otherwise lose one of them. */
@@ -54,7 +53,7 @@ export class Work implements Toolbox {
   async #perform(name: string, input: Record<string, unknown>): ReturnType<AgentTool["call"]> {
     const { schema, cwd, onEvent, signal } = this.#request;
     signal.throwIfAborted();
-    if (name === ANSWER) {
+    if (name === ANSWER_TOOL) {
       const parsed = schema.safeParse(input);
       if (!parsed.success) throw new Error(this.#repair(z.prettifyError(parsed.error)));
       this.answer = { output: parsed.data };
@@ -62,9 +61,7 @@ export class Work implements Toolbox {
     }
     const tool = this.#own.find((own) => own.name === name);
     if (!tool) throw new Error(`This role does not have the ${name} tool.`);
-    const subject = input.command ?? input.file_path ?? input.pattern;
-    const text = typeof subject === "string" ? `${name} ${subject.replaceAll(`${cwd}/`, "")}` : name;
-    onEvent({ type: "activity", text });
+    onEvent({ type: "activity", text: describeCall(name, input, cwd) });
     return tool.call(tool.input.parse(input));
   }
 
@@ -75,6 +72,6 @@ export class Work implements Toolbox {
       throw error;
     }
     this.#repaired = true;
-    return `Your answer was not accepted:\n${problem}\nCall ${ANSWER} with your whole answer. Do not redo the work.`;
+    return repairPrompt(problem);
   }
 }

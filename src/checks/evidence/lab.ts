@@ -1,14 +1,16 @@
-import { mkdir, readFile, stat } from "node:fs/promises";
+import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Check, CheckKind, CheckResult } from "../../core/evidence.ts";
+import { parseJson } from "../../core/json.ts";
+import { tail } from "../../core/text.ts";
+import { textIn } from "../../store/files.ts";
 import { hashOf } from "../../store/hash.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { Place } from "../../workspace/types.ts";
 import { runCheck } from "../run-check.ts";
 import { isTestCasePath } from "./test-files.ts";
 import { isTestCheck } from "./test-names.ts";
-import { tail } from "./text.ts";
 import type { Bench } from "./types.ts";
 
 export interface Observed extends CheckResult {
@@ -85,10 +87,7 @@ export class Lab {
   }
 
   async #recall(commit: string, check: Check, only?: string[]): Promise<Observed | undefined> {
-    const file = await this.#fileOf(commit, check, only);
-    return readFile(file, "utf8")
-      .then(JSON.parse)
-      .catch(() => undefined);
+    return parseJson(textIn(await this.#fileOf(commit, check, only)));
   }
 
   async #fileOf(commit: string, { name, kind, command, tool, report, cwd }: Check, only?: string[]): Promise<string> {

@@ -1,9 +1,9 @@
 import type { Check } from "../../core/evidence.ts";
+import { tail } from "../../core/text.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { ExecResult } from "../../workspace/types.ts";
 import { Lab, setupCause } from "./lab.ts";
 import { isTestCheck, labelOf, testsNamed } from "./test-names.ts";
-import { tail } from "./text.ts";
 import type { Bench, CommandProof } from "./types.ts";
 
 interface Span {

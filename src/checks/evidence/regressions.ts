@@ -3,13 +3,14 @@
 import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { inFolder } from "../../core/shell.ts";
+import { tail } from "../../core/text.ts";
 import { reproduceCommand } from "../run-check.ts";
 import { WHOLE_FILE } from "../tools/tool.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";
 import type { Segment } from "./segments.ts";
 import { isTestCheck, labelOf, testsWith, without } from "./test-names.ts";
-import { listOf, steady, tail } from "./text.ts";
+import { listOf, steady } from "./text.ts";
 
 /** One check at both ends of a segment. */
 export interface Trial {

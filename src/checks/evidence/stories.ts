@@ -1,7 +1,7 @@
 import type { CheckSummary, Story, StoryResult } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
-import { replayStories } from "../stories/replay.ts";
+import { replayStories, unplayed } from "../stories/replay.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import { type Lab, setupCause } from "./lab.ts";
 import { SHOWN_ERRORS } from "./summaries.ts";
@@ -21,14 +21,7 @@ export async function replayAt(
     );
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    const unplayed = {
-      problem: setupCause(error),
-      durationMs: 0,
-      screenshots: [],
-      consoleErrors: [],
-      failedRequests: [],
-    };
-    return stories.map(({ id }) => ({ id, status: "unverified", ...unplayed }));
+    return stories.map((story) => unplayed(story, { status: "unverified", problem: setupCause(error) }));
   }
 }
 

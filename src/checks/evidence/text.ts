@@ -1,7 +1,5 @@
 import { clip, some } from "../../core/text.ts";
 
-export const tail = (text: string, length: number): string => (text.length > length ? `…${text.slice(-length)}` : text);
-
 export const listOf = (items: string[]): string => some(items.map((item) => clip(item, 160)));
 
 /** A message without what differs from one run to the next: folders, hashes, times, ports and positions. */

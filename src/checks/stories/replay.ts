@@ -126,6 +126,6 @@ async function record(story: Story, outcome: Outcome, screenshotDir: string): Pr
   return { id: story.id, status, problem, durationMs, screenshots, consoleErrors, failedRequests };
 }
 
-function unplayed({ id }: Story, trouble: Trouble): StoryResult {
+export function unplayed({ id }: Story, trouble: Trouble): StoryResult {
   return { id, ...trouble, durationMs: 0, screenshots: [], consoleErrors: [], failedRequests: [] };
 }

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Charter } from "../../core/events.ts";
+import type { Charter } from "../../core/charter.ts";
 import { EXIT } from "../../core/exit.ts";
 import { branchOf } from "../../core/state.ts";
 import { dropsBase } from "../../steps/run-branch.ts";

@@ -25,7 +25,7 @@ export interface GoalFlags extends SittingFlags {
   scan?: string;
 }
 
-type Work = (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>;
+export type Work = (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>;
 
 /** What each command asks of the library, in one project or in many. */
 export const GOAL_WORK = {

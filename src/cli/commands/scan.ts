@@ -1,14 +1,14 @@
 // `--scan`: a command in every project under a folder.
+
 import type { Command } from "commander";
 import { NothingToDo, UsageError } from "../../core/errors.ts";
-import { type Outcome, summaryOf } from "../../core/outcome.ts";
+import { summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
 import { count, thousands } from "../../core/text.ts";
 import type { BuildInput } from "../../engine/open-run.ts";
 import { acrossProjects, type Visit } from "../../operations/across/across.ts";
 import { hasShownPlan } from "../../operations/goals.ts";
-import type { Orchestrator, SittingOptions } from "../../operations/orchestrator.ts";
 import type { QaInput } from "../../operations/qa/open.ts";
 import { goalRows } from "../../report/goal.ts";
 import { usageReport } from "../../report/usage.ts";
@@ -18,11 +18,10 @@ import { cleanLanes } from "../../workspace/lanes/upkeep.ts";
 import { acrossOptions, conclude, type Row, type ScanFlags } from "../across.ts";
 import { tell } from "../output.ts";
 import type { SCANNABLE } from "../surface/goals.ts";
-import { GOAL_WORK, type GoalFlags } from "./goals.ts";
+import { GOAL_WORK, type GoalFlags, type Work } from "./goals.ts";
 
 type Flags = ScanFlags & GoalFlags & BuildInput & QaInput;
 type Name = (typeof SCANNABLE)[number];
-type Work = (orchestrator: Orchestrator, options: SittingOptions) => Promise<Outcome>;
 
 /** Options that are about one project, or one terminal. */
 const FOR_ONE = ["projectDir", "watch", "by", "newSpec", "tracker", "project", "issue", "label"];

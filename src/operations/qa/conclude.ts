@@ -2,8 +2,7 @@ import { type Outcome, summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { evidenceOf } from "../../report/evidence.ts";
 import { type Report, reportOf } from "../../report/report.ts";
-import { Journal } from "../../store/journal.ts";
-import { runDir } from "../../store/runs.ts";
+import { withJournal } from "../../store/with-journal.ts";
 import { branchRef } from "../../workspace/git/ref-names.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 
@@ -17,14 +16,11 @@ export async function concludeQa(repo: Repo, state: RunState): Promise<QaOutcome
   const { run, base } = state.charter;
   const hasNothing = state.tip === base && state.source.backlog?.lives !== "checkout";
   if (state.status === "paused" || !hasNothing) return { ...qaSummaryOf(state), state };
-  const journal = await Journal.open(runDir(repo.root, run));
-  try {
+  return withJournal(repo.root, run, async (journal) => {
     journal.record({ type: "run.closed", commit: base, partial: false });
     await repo.deleteRefs(branchRef(run));
     return { ...qaSummaryOf(journal.state), state: journal.state };
-  } finally {
-    await journal.close();
-  }
+  });
 }
 
 function qaSummaryOf(state: RunState): QaSummary {

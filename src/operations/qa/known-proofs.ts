@@ -1,5 +1,5 @@
 // What has proved each criterion before, so that nobody pays a model to prove it again.
-import type { Verification } from "../../core/events.ts";
+import type { Verification } from "../../core/charter.ts";
 import type { Story } from "../../core/evidence.ts";
 import { labelOf } from "../../core/gate.ts";
 import type { Criterion } from "../../core/work.ts";

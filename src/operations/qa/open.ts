@@ -1,19 +1,21 @@
 // `slipway qa` is a run that builds nothing. This finds the one that is under way, or begins one.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Source, Verification } from "../../core/charter.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { NewWork, Source, Verification } from "../../core/events.ts";
 import { branchOf, type RunState } from "../../core/state.ts";
 import { some } from "../../core/text.ts";
+import type { NewWork } from "../../core/work.ts";
 import { beginRun, type OpenedRun } from "../../engine/begin-run.ts";
 import { discardRun } from "../../engine/discard.ts";
+import { openAlone, openAsItIs } from "../../engine/opening.ts";
 import { startingPoint } from "../../engine/project.ts";
 import { FEATURE_LIST, readSourceFile, type SourceFile, usualFile, whereItLives } from "../../sources/source-file.ts";
 import { checksAt } from "../../steps/baseline.ts";
 import type { Config } from "../../store/config/types.ts";
-import { Journal } from "../../store/journal.ts";
-import { lockFile } from "../../store/lock.ts";
-import { isLive, lastRunOf, prepareRunsDir, runDir, runsDir } from "../../store/runs.ts";
+import { isLive, lastRunOf } from "../../store/runs.ts";
+import { withJournal } from "../../store/with-journal.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 import { knownProofs } from "./known-proofs.ts";
 
@@ -35,20 +37,16 @@ export async function openQaRun(repo: Repo, config: Config, input: QaInput): Pro
   if (file && !input.regression)
     source.backlog = { path: file.name, lives: await whereItLives(repo, start.base, file.name) };
 
-  prepareRunsDir(root);
-  const lock = await lockFile(join(runsDir(root), ".lock"));
-  try {
+  return openAlone(root, async () => {
     const last = lastRunOf(root, source.key, "");
     const open = last?.ended ? undefined : last;
     if (open && open.charter.base === start.base && open.source.taken[0] === file?.hash) {
-      return { journal: await Journal.open(runDir(root, open.charter.run)), news: [], choices: {} };
+      return openAsItIs(root, open.charter.run);
     }
     const { work, verifies } = await scopeOf(repo, config, start.base, file, input);
     const notes = open && (await supersede(repo, open)) ? [`It takes the place of run ${open.charter.run}.`] : [];
-    return await beginRun(repo, start, { source, work, choices: {}, notes }, { verifies });
-  } finally {
-    lock.release();
-  }
+    return beginRun(repo, start, { source, work, choices: {}, notes }, { verifies });
+  });
 }
 
 /** A spec in prose has no criteria of its own: `build` wrote them out as the project's feature list. */
@@ -94,7 +92,6 @@ async function supersede(repo: Repo, { charter, history, tip }: RunState): Promi
   const branch = branchOf(charter.run);
   const isUntouched = history.every(({ by }) => by === "engine") && (await repo.resolve(branch)) === tip;
   if (!isUntouched || (await repo.checkedOutAt(branch)) || (await isLive(repo.root, charter.run))) return false;
-  const journal = await Journal.open(runDir(repo.root, charter.run));
-  await discardRun(repo, journal).finally(() => journal.close());
+  await withJournal(repo.root, charter.run, (journal) => discardRun(repo, journal));
   return true;
 }

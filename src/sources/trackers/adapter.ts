@@ -1,4 +1,4 @@
-import type { Source } from "../../core/events.ts";
+import type { Source } from "../../core/charter.ts";
 import type { GitHubIssues } from "../../core/tracker.ts";
 import type { Journal } from "../../store/journal.ts";
 import type { Adapter } from "./types.ts";

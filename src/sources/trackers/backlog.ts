@@ -1,5 +1,5 @@
-import type { NewWork } from "../../core/events.ts";
 import { count, some } from "../../core/text.ts";
+import type { NewWork } from "../../core/work.ts";
 import type { Issue } from "./types.ts";
 import { breakCycles, criterionOf, waitingIssues, workFor } from "./work.ts";
 

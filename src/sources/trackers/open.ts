@@ -1,7 +1,8 @@
 // Whether a `build` means a tracker, and which.
 
+import type { Source } from "../../core/charter.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Happening, Source } from "../../core/events.ts";
+import type { Happening } from "../../core/events.ts";
 import type { Person } from "../../core/person.ts";
 import type { RunState } from "../../core/state.ts";
 import type { Repo } from "../../workspace/git/repo.ts";

@@ -4,18 +4,11 @@ import { UsageError } from "../../core/errors.ts";
 import { positive } from "../values.ts";
 import { Unavailable } from "./types.ts";
 
-const REQUEST_MS = 20_000;
+export const REQUEST_MS = 20_000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 
 export function pollMs(): number {
   return (positive(process.env.SLIPWAY_POLL_SECONDS) ?? 30) * 1000;
-}
-
-/** For one request. Not `AbortSignal.timeout`: inside `AbortSignal.any`, Node 20 collects it before it fires. */
-export function deadline(signal?: AbortSignal, ms: number = REQUEST_MS): AbortSignal {
-  const late = new AbortController();
-  setTimeout(() => late.abort(new Error(`no answer in ${ms / 1000} s`)), ms).unref();
-  return AbortSignal.any([late.signal, ...(signal ? [signal] : [])]);
 }
 
 /** How long to wait after so many failures in a row. */

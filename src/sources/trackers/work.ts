@@ -1,8 +1,8 @@
 // Issues as work: one criterion and one task for each, as written, with no planning call.
-import type { NewWork } from "../../core/events.ts";
+
 import { dependencyProblems } from "../../core/plan.ts";
 import type { IssueLink, IssueStatus } from "../../core/tracker.ts";
-import type { Criterion, Task } from "../../core/work.ts";
+import type { Criterion, NewWork, Task } from "../../core/work.ts";
 import { hashOf } from "../../store/hash.ts";
 import { fingerprint } from "../ids.ts";
 import type { Issue } from "./types.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Lock, takeLock } from "./lock.ts";
+import { type Lock, takeLock } from "../../store/lock.ts";
 
 export type Purpose = "develop" | "check" | "qa" | "read";
 /** `relock` lanes regenerate lockfiles. */

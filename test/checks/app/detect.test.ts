@@ -11,7 +11,7 @@ test.each([
   [{ "manage.py": "" }, "manage.py runserver"],
   [{ "app/main.py": "api = FastAPI()", "uv.lock": "" }, 'uv run python -m uvicorn app.main:api --port "$PORT"'],
   [{ "app.py": "def create_app():\n  app = Flask(__name__)" }, "-m flask --app app run"],
-  [{ "public/index.html": "" }, "static-server.js' 'public'"],
+  [{ "public/index.html": "" }, "static-server.js public"],
 ])("finds how to start %j", async (files, start) => {
   expect((await detectApp(tree(files))).start).toContain(start);
 });

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path/posix";
 import { type Command, parse, type SyntaxNode } from "unbash";
+import { parseJson } from "../../../core/json.ts";
 import { quote } from "../../../core/shell.ts";
 
 export type Read = (path: string) => Promise<string | undefined>;
@@ -37,12 +38,8 @@ const SCRIPT_RUNNERS = ["turbo", "lerna", "nx", "npm-run-all", "run-s", "run-p",
 const CALL_LIMIT = 200;
 
 export async function readManifest(read: Read, dir: string): Promise<Manifest> {
-  try {
-    return JSON.parse((await read(join(dir, "package.json"))) ?? "{}") ?? {};
-  } catch {
-    // The package manager says what is wrong with it when set-up runs.
-    return {};
-  }
+  // The package manager says what is wrong with a broken one when set-up runs.
+  return parseJson<Manifest>((await read(join(dir, "package.json"))) ?? "") ?? {};
 }
 
 function commandsIn(node: SyntaxNode): Command[] {

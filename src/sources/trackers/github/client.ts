@@ -1,7 +1,8 @@
 import { Octokit, RequestError } from "octokit";
 import { messageOf, UsageError } from "../../../core/errors.ts";
 import { clip } from "../../../core/text.ts";
-import { deadline } from "../patience.ts";
+import { abortAfter } from "../../../workspace/signals.ts";
+import { REQUEST_MS } from "../patience.ts";
 import { Unavailable } from "../types.ts";
 import { apiAddress, type Repository, tokenFor } from "./repository.ts";
 
@@ -42,7 +43,7 @@ export class GitHub {
     });
     this.api.hook.before("request", (options) => {
       // Otherwise it warns on the console at each answer that GitHub marks as deprecated, in the middle of the display.
-      options.request = { ...options.request, signal: deadline(signal), log: { warn() {} } };
+      options.request = { ...options.request, signal: abortAfter(REQUEST_MS, signal), log: { warn() {} } };
     });
     // Octokit gives a body that broke off as a string, and its paging takes an empty one for a list of nothing.
     this.api.hook.after("request", ({ data }, { url }) => {

@@ -6,6 +6,7 @@ import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import type { RunState } from "../../../core/state.ts";
 import { clip, freshId, some } from "../../../core/text.ts";
 import type { Task } from "../../../core/work.ts";
+import { newWork } from "../../../core/work.ts";
 import { hashOf } from "../../../store/hash.ts";
 import { visible } from "../text.ts";
 import { FROM_A_TRACKER } from "../work.ts";
@@ -99,7 +100,7 @@ export function fixesFor(state: RunState, feedback: Feedback[]): Happening[] {
     return { id, kind: "fix", detail, depends: [], covers: [], paths: items[0]?.file ? [items[0].file] : [] };
   });
   return [
-    { type: "work.added", work: { context: "", sections: [], criteria: [], tasks, approved: true } },
+    { type: "work.added", work: newWork({ tasks, approved: true }) },
     { type: "tracker.seen", handled: feedback.map(({ key }) => key) },
   ];
 }

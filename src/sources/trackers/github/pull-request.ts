@@ -1,9 +1,11 @@
 // The person's word: only here does anything leave this machine for the remote.
+
 import { UsageError } from "../../../core/errors.ts";
 import type { Closing } from "../../../core/outcome.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
-import { Journal } from "../../../store/journal.ts";
-import { pickRun, runDir } from "../../../store/runs.ts";
+import type { Journal } from "../../../store/journal.ts";
+import { pickRun } from "../../../store/runs.ts";
+import { withJournal } from "../../../store/with-journal.ts";
 import { openRepo, type Repo } from "../../../workspace/git/repo.ts";
 import { shippable } from "../../../workspace/standing.ts";
 import { settle } from "../owed.ts";
@@ -54,21 +56,13 @@ export async function destinationOf({ root, run, remote, signal }: PullRequestOp
   return { repo, run: name, repository: nameOf(repository), github: await GitHub.connect(repository, signal) };
 }
 
-export async function withJournal<Result>(
-  { repo, run }: Destination,
-  use: (journal: Journal) => Promise<Result>,
-): Promise<Result> {
-  const journal = await Journal.open(runDir(repo.root, run));
-  return use(journal).finally(() => journal.close());
-}
-
 /** Pushes the run branch, and opens or updates its one pull request. The run stays open until that is merged. */
 export async function openPullRequest(options: PullRequestOptions): Promise<Offer> {
   return offer(await destinationOf(options), options);
 }
 
 export function offer(to: Destination, options: PullRequestOptions, patienceMs: number = 4 * pollMs()): Promise<Offer> {
-  return withJournal(to, async (journal) => {
+  return withJournal(to.repo.root, to.run, async (journal) => {
     if (journal.state.ended) throw new UsageError(`Run ${to.run} has been ${journal.state.ended} already.`);
     await settle(to.repo.root, journal, { signal: options.signal });
     // The whole of it is tried again, since a call whose answer was lost may have gone through.

@@ -1,9 +1,10 @@
 // A run's source on GitHub: one issue as the request, or a label's issues as the backlog.
 
+import type { Source } from "../../../core/charter.ts";
 import { UsageError } from "../../../core/errors.ts";
-import type { Source } from "../../../core/events.ts";
 import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import { clip } from "../../../core/text.ts";
+import { newWork } from "../../../core/work.ts";
 import type { Arrival } from "../../arrival.ts";
 import { backlogOf } from "../backlog.ts";
 import type { Opening, TrackedSource } from "../open.ts";
@@ -67,7 +68,7 @@ async function fromIssue(repository: Repository, number: number): Promise<Readin
     discussion && `Its comments, from people with write access:\n${fenced(clip(discussion, MAX_DISCUSSION))}`,
   );
   const notes = issue.state === "open" ? [] : [`#${number} is closed.`];
-  return { title, notes, work: { request, context: "", sections: [], criteria: [], tasks: [] } };
+  return { title, notes, work: newWork({ request }) };
 }
 
 async function fromLabel(repository: string, label: string): Promise<Reading> {

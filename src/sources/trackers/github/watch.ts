@@ -4,17 +4,11 @@ import { setTimeout } from "node:timers/promises";
 import type { Outcome } from "../../../core/outcome.ts";
 import { count, short, some } from "../../../core/text.ts";
 import { readRun } from "../../../store/runs.ts";
+import { withJournal } from "../../../store/with-journal.ts";
 import { orGiveUp, pollMs } from "../patience.ts";
 import { type CiCheck, checksOn } from "./ci.ts";
 import { commentsOf, type Feedback, failureKey, failuresOf, fixesFor } from "./feedback.ts";
-import {
-  type Destination,
-  destinationOf,
-  type Offer,
-  offer,
-  type PullRequestOptions,
-  withJournal,
-} from "./pull-request.ts";
+import { type Destination, destinationOf, type Offer, offer, type PullRequestOptions } from "./pull-request.ts";
 
 export interface WatchOptions extends PullRequestOptions {
   /** Builds the run's fix tasks, as `Orchestrator.resume` does. */
@@ -65,7 +59,7 @@ export async function watchPullRequest(options: WatchOptions): Promise<Watched> 
     if (rounds === maxRounds)
       return { ...ending, reasons: [`Still open after ${count(rounds, "round")}: ${topics}.`], next };
     onProgress?.(`Round ${rounds + 1} of ${maxRounds}: ${topics}.`);
-    await withJournal(to, async (journal) =>
+    await withJournal(to.repo.root, to.run, async (journal) =>
       journal.record(...fixesFor(journal.state, feedback), {
         type: "run.paused",
         reasons: ["Its pull request has feedback."],

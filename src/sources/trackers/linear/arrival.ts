@@ -1,7 +1,9 @@
 // A new run's source: a project that exists, or one that is to be made from a spec or a request.
+
+import type { Source } from "../../../core/charter.ts";
 import { UsageError } from "../../../core/errors.ts";
-import type { NewWork, Source } from "../../../core/events.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
+import { newWork } from "../../../core/work.ts";
 import { type Arrival, requestArrival } from "../../arrival.ts";
 import { hashesOf } from "../../file-work.ts";
 import type { Opening } from "../open.ts";
@@ -15,8 +17,6 @@ import { idFor } from "./ids.ts";
 import { chooseTeam, ownProjectId, projectsNamed, requireProject } from "./locate.ts";
 import { MARKER, readMarker } from "./marker.ts";
 import { linearSettings } from "./settings.ts";
-
-const NO_WORK: NewWork = { context: "", criteria: [], tasks: [], sections: [] };
 
 export function keyOf(name: string): string {
   return `linear:${name}`;
@@ -91,5 +91,5 @@ function freshArrival(opening: Opening, { spec, further }: Specs): Arrival | und
   if (!origin) return undefined;
   const source: Source = { key: keyOf(origin.key), title: origin.title, taken: files.flatMap(hashesOf) };
   const notes = files.flatMap(({ warnings }) => warnings);
-  return { source, work: asked?.work ?? withFeatures(NO_WORK, files, opening), choices: {}, notes };
+  return { source, work: asked?.work ?? withFeatures(newWork(), files, opening), choices: {}, notes };
 }

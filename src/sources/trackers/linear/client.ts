@@ -1,8 +1,11 @@
 // Linear's SDK, with what it leaves out: paging, batches, and telling a passing failure from a refusal.
+
 import { LinearClient, LinearError } from "@linear/sdk";
 import { messageOf, UsageError } from "../../../core/errors.ts";
+import { inBatches } from "../../../core/lists.ts";
 import { clip } from "../../../core/text.ts";
-import { deadline } from "../patience.ts";
+import { abortAfter } from "../../../workspace/signals.ts";
+import { REQUEST_MS } from "../patience.ts";
 import { Unavailable } from "../types.ts";
 import { creation, type Entity, MUTATIONS, type Nodes, type Page, QUERIES } from "./operations.ts";
 import type { LinearSettings } from "./settings.ts";
@@ -70,7 +73,7 @@ export class Linear {
         if (batch.length > 1) for (const input of batch) await make([input]);
       }
     };
-    for (const batch of batches(inputs)) {
+    for (const batch of inBatches(inputs, BATCH)) {
       await make(batch);
       done?.(batch);
     }
@@ -81,7 +84,7 @@ export class Linear {
   }
 
   async move(ids: string[], state: string, done: (batch: string[]) => void): Promise<void> {
-    for (const batch of batches(ids)) {
+    for (const batch of inBatches(ids, BATCH)) {
       await this.#change(MUTATIONS.moveIssues, { ids: batch, state });
       done(batch);
     }
@@ -96,19 +99,18 @@ export class Linear {
   async #send<Data>(query: string, variables: object): Promise<Data> {
     const { apiKey, apiUrl } = this.#settings;
     // The SDK takes a signal only for a whole client.
-    const { client } = new LinearClient({ apiKey, apiUrl, signal: deadline(this.#signal), redirect: "error" });
+    const { client } = new LinearClient({
+      apiKey,
+      apiUrl,
+      signal: abortAfter(REQUEST_MS, this.#signal),
+      redirect: "error",
+    });
     try {
       return (await client.rawRequest<Data, Record<string, unknown>>(query, { ...variables })).data as Data;
     } catch (error) {
       throw classify(error);
     }
   }
-}
-
-function batches<Item>(items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / BATCH) }, (_, index) =>
-    items.slice(index * BATCH, (index + 1) * BATCH),
-  );
 }
 
 /** The SDK's own classes will not do: it takes a rate limit, which comes with status 400, for something else. */

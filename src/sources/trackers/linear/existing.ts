@@ -2,6 +2,7 @@
 
 import { UsageError } from "../../../core/errors.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
+import { short } from "../../../core/text.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
 import { type Arrival, requestArrival } from "../../arrival.ts";
 import { hashesOf } from "../../file-work.ts";
@@ -80,6 +81,6 @@ async function absentWork({ repo }: Context, board: Board): Promise<string[]> {
   const [there, head] = await Promise.all([repo.resolve(commit), repo.resolve("HEAD")]);
   if (there && head && (await repo.isAncestor(there, head))) return [];
   return [
-    `Linear has issues at Done whose commit, ${commit.slice(0, 7)}, is not in HEAD. Unless it was squashed or rebased, switch to its run branch first.`,
+    `Linear has issues at Done whose commit, ${short(commit)}, is not in HEAD. Unless it was squashed or rebased, switch to its run branch first.`,
   ];
 }

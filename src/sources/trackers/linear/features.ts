@@ -1,9 +1,10 @@
 // A spec's features, on their way to becoming issues.
 import { join } from "node:path";
-import type { NewWork } from "../../../core/events.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
+import type { NewWork } from "../../../core/work.ts";
+import { isFile } from "../../../store/files.ts";
 import { workBeyond, workOf } from "../../file-work.ts";
-import { APP_SPEC, isFile, readSourceFile, type SourceFile } from "../../source-file.ts";
+import { APP_SPEC, readSourceFile, type SourceFile } from "../../source-file.ts";
 import type { Opening } from "../open.ts";
 import type { Filed } from "./rewording.ts";
 

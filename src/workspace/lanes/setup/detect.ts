@@ -3,7 +3,7 @@ import { ancestors } from "../../git/paths.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { Layout } from "../layout.ts";
 import { node, withScriptsApart } from "./node.ts";
-import type { Ecosystem, Project, Step } from "./project.ts";
+import type { Ecosystem, Project, SetupCommand } from "./project.ts";
 import { python } from "./python.ts";
 
 const go: Ecosystem = { manifests: ["go.mod"], lockfiles: ["go.sum"], install: async () => "go mod download" };
@@ -30,12 +30,12 @@ export function projectAt(repo: Repo, layout: Layout, folder: string): Project {
 }
 
 /** The install commands for the projects at the root, and up to two folders below it. */
-export async function detectSetup(repo: Repo, layout: Layout, guardsToken = false): Promise<Step[]> {
+export async function detectSetup(repo: Repo, layout: Layout, guardsToken = false): Promise<SetupCommand[]> {
   const submodules = new Set(layout.submodules.map(({ path }) => path));
   const below = new Set([...layout.entries.keys()].flatMap((path) => ancestors(path).slice(0, 2)));
   const isOurs = (folder: string) => ![...ancestors(folder), folder].some((path) => submodules.has(path));
   const folders = [".", ...[...below].filter((folder) => !NOT_THE_PRODUCT.test(folder) && isOurs(folder))];
-  const steps: Step[] = [];
+  const steps: SetupCommand[] = [];
   for (const { manifests, lockfiles, install } of [node, python, go, cargo]) {
     const installed = new Set<string>();
     for (const folder of folders) {

@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import type { Ecosystem, Project, Step } from "./project.ts";
+import type { Ecosystem, Project, SetupCommand } from "./project.ts";
 
 const LOCKED_BY = {
   "pnpm-lock.yaml": "pnpm",
@@ -42,7 +42,7 @@ export const node: Ecosystem = {
 };
 
 /** Agents can write install scripts, so npm downloads with the user's token, and then runs scripts without it. */
-export async function withScriptsApart(step: Step, project: Project): Promise<Step[]> {
+export async function withScriptsApart(step: SetupCommand, project: Project): Promise<SetupCommand[]> {
   if (!step.command.startsWith("npm ")) return [step];
   // A dependency from git is built while it is fetched.
   const lockfile = (await project.read("npm-shrinkwrap.json")) || (await project.read("package-lock.json"));

@@ -12,7 +12,7 @@ export interface Ecosystem {
   install(project: Project): Promise<string | undefined>;
 }
 
-export interface Step {
+export interface SetupCommand {
   command: string;
   cwd?: string;
   /** It gets no registry credentials. */

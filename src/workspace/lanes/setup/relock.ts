@@ -4,7 +4,7 @@ import type { Lane } from "../lane.ts";
 import { type Layout, readLayout } from "../layout.ts";
 import { projectAt } from "./detect.ts";
 import { isBerry } from "./node.ts";
-import type { Step } from "./project.ts";
+import type { SetupCommand } from "./project.ts";
 import { runSteps } from "./run.ts";
 
 const NPM = "npm install --package-lock-only --ignore-scripts --no-audit --no-fund";
@@ -43,7 +43,7 @@ export async function relock(repo: Repo, lane: Lane, commit: string, lockfiles: 
   return repo.commitTree(files, parents.split(" ").filter(Boolean), message);
 }
 
-async function relockStep(repo: Repo, layout: Layout, lockfile: string): Promise<Step> {
+async function relockStep(repo: Repo, layout: Layout, lockfile: string): Promise<SetupCommand> {
   const [cwd, name] = [posix.dirname(lockfile), posix.basename(lockfile)];
   const command = name === "yarn.lock" && (await isBerry(projectAt(repo, layout, cwd))) ? BERRY : RELOCK[name];
   if (!command) throw new Error(`${lockfile} is not a lockfile that Slipway can regenerate.`);

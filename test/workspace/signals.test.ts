@@ -3,11 +3,11 @@ import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { deadline } from "../../../src/sources/trackers/patience.ts";
+import { abortAfter } from "../../src/workspace/signals.ts";
 
 test("a request's deadline outlives a garbage collection", async () => {
   setFlagsFromString("--expose-gc");
-  const signal = deadline(new AbortController().signal, 200);
+  const signal = abortAfter(200, new AbortController().signal);
   const aborted = once(signal, "abort");
   await setImmediate();
   runInNewContext("gc")();
