@@ -1,5 +1,4 @@
 // The terminal around one operation in many projects.
-
 import { resolve } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { EXIT } from "../core/exit.ts";

@@ -1,5 +1,4 @@
 // `--detach`: all that can go wrong before spending happens in the foreground. The first model call is another process's.
-
 import { once } from "node:events";
 import { openSync } from "node:fs";
 import { join, resolve } from "node:path";

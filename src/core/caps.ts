@@ -1,5 +1,4 @@
 // How much may run now: money, sessions and the API's patience.
-
 import type { RunState } from "./state.ts";
 import { roleOf, type Step, taskOf } from "./steps.ts";
 import { dollars } from "./text.ts";

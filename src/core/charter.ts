@@ -1,5 +1,4 @@
 // What a run is: where its work comes from, and the terms on which it began.
-
 import type { Story } from "./evidence.ts";
 import type { Role } from "./role.ts";
 import type { TrackerSource } from "./tracker.ts";

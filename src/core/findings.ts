@@ -1,5 +1,4 @@
 // A finding's life: open, fixing, fixed, and closed only by the reviewer that raised it.
-
 import type { EventOf } from "./events.ts";
 import { groupBy } from "./lists.ts";
 import type { ReportedFinding } from "./results.ts";

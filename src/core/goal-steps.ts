@@ -1,5 +1,4 @@
 // The goal loop: what a run with a goal does next, once it has nothing else to do.
-
 import type { Obstacle } from "./caps.ts";
 import { commandsOf, type GoalState, passedCount } from "./goal.ts";
 import type { RunState } from "./state.ts";

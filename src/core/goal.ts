@@ -1,5 +1,4 @@
 // A run's goal, as the journal has it, and what has been found about it so far.
-
 import { intakeOf } from "./intake.ts";
 import type { Handlers, RunState } from "./state.ts";
 import { newWork } from "./work.ts";

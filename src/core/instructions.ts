@@ -1,5 +1,4 @@
 // What a person can tell a run, from any interface.
-
 import { briefIsWaiting } from "./brief.ts";
 import { requireOpen } from "./ended.ts";
 import { type Errand, requireSound } from "./errands.ts";

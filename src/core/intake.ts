@@ -1,5 +1,4 @@
 // New work on its way through specify and plan, until it is approved.
-
 import { draftOf } from "./draft.ts";
 import { isSerious } from "./findings.ts";
 import { dropQueueFrom } from "./queue.ts";

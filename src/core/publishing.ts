@@ -1,5 +1,4 @@
 // What ships software to the world. That takes a person's word, so a run that plans for itself parks it.
-
 import type { Handlers } from "./state.ts";
 import { setStatus, tasksWith } from "./task-index.ts";
 import { clip, firstLine, headline } from "./text.ts";

@@ -1,5 +1,4 @@
 // What developing, checking and reviewing a task come to.
-
 import type { Exception, Story } from "./evidence.ts";
 import type { Cause, Finding } from "./work.ts";
 

@@ -1,5 +1,4 @@
 // What new work needs next on its way to an approved plan.
-
 import { draftOf, sizeOfIntake, unplanned } from "./draft.ts";
 import { atLeast } from "./size.ts";
 import { awaitsEditReview } from "./spec-edits.ts";

@@ -1,5 +1,4 @@
 // A spec's review holds for the text that was reviewed. What a person edits is reviewed again.
-
 import type { Handlers, Intake, RunState } from "./state.ts";
 import { oneLine } from "./text.ts";
 import type { Criterion } from "./work.ts";

@@ -1,5 +1,4 @@
 // A sitting may be asked for only a part of the route.
-
 import type { Obstacle } from "./caps.ts";
 import type { RunState } from "./state.ts";
 import type { Step } from "./steps.ts";

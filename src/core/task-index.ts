@@ -1,5 +1,4 @@
 // Keeps the indexes over tasks in step with their statuses.
-
 import type { RunState, TaskState, TaskStatus } from "./state.ts";
 import type { Criterion, Task } from "./work.ts";
 

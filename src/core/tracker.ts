@@ -1,11 +1,9 @@
 // What a run knows of its tracker, and what a person's changes there do to the plan.
-
 import { dependencyProblems } from "./plan.ts";
 import type { Handlers, RunState, TaskState } from "./state.ts";
 import { criteriaOf, reindex } from "./task-index.ts";
 import { canSkip } from "./tasks.ts";
-import type { Criterion } from "./work.ts";
-import { mostUrgent } from "./work.ts";
+import { type Criterion, mostUrgent } from "./work.ts";
 
 export interface LinearProject {
   kind: "linear";

@@ -1,5 +1,4 @@
 // Names a new run, fixes its charter and opens its journal.
-
 import { existsSync, mkdirSync } from "node:fs";
 import { loadGuidance } from "../agents/guidance.ts";
 import { loadRoles } from "../agents/roles.ts";

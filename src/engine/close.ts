@@ -1,5 +1,4 @@
 // The person's word: only here does their branch move.
-
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";

@@ -1,5 +1,4 @@
 // Runs that are known by a key, and not by a request or a backlog file.
-
 import { loadRoles } from "../agents/roles.ts";
 import type { Source } from "../core/charter.ts";
 import { type Errand, requireSound } from "../core/errands.ts";

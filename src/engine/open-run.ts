@@ -1,5 +1,4 @@
 // Finds the open run that a `build` means, or begins one.
-
 import { rmSync } from "node:fs";
 import { UsageError } from "../core/errors.ts";
 import type { RunState } from "../core/state.ts";

@@ -1,5 +1,4 @@
 // A question for a consultant is an errand. In an open run, its answer joins the dossier.
-
 import { knownCriteria } from "../core/draft.ts";
 import type { Errand } from "../core/errands.ts";
 import { UsageError } from "../core/errors.ts";

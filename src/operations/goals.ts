@@ -1,5 +1,4 @@
 // `plan`, `approve`, `sprint` and `ralph`: each finds or begins a run, and holds an ordinary sitting on it.
-
 import { join } from "node:path";
 import { briefIsWaiting } from "../core/brief.ts";
 import type { Source } from "../core/charter.ts";

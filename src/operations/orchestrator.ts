@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { Instruction } from "../core/instructions.ts";
-import type { Closing } from "../core/outcome.ts";
-import { type Outcome, outcomeOf } from "../core/outcome.ts";
+import { type Closing, type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { CloseOptions } from "../engine/close.ts";
 import { type Desk, deskAt, type OrchestratorOptions, type SittingOptions } from "../engine/desk.ts";
 import { type Discarded, discardRun } from "../engine/discard.ts";

@@ -1,5 +1,4 @@
 // What code could not settle, and so what a person should look at before they close.
-
 import type { RunState } from "../core/state.ts";
 import { headline } from "../core/text.ts";
 import type { Evidence } from "./evidence.ts";

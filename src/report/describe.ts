@@ -1,5 +1,4 @@
 // Each event in a line or two, for the terminal, the logs and the step files.
-
 import type { Event, EventOf, Happening } from "../core/events.ts";
 import type { CheckSummary } from "../core/evidence.ts";
 import type { RunState } from "../core/state.ts";

@@ -1,5 +1,4 @@
 // What a run showed, as plain data. The Markdown, JSON and HTML reports and the dashboard are all views of this.
-
 import { CHECK_KINDS, type CheckKind, type CheckSummary, type Exception } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf, proofOf } from "../core/gate.ts";
 import { groupBy } from "../core/lists.ts";

@@ -1,5 +1,4 @@
 // The release summary: what a person reads before they decide.
-
 import { draftOf } from "../core/draft.ts";
 import { CHECK_KINDS } from "../core/evidence.ts";
 import { criteriaInForce, type Label, labelOf } from "../core/gate.ts";

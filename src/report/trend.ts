@@ -1,5 +1,4 @@
 // Each verdict leaves a few figures beside its journal, so that a trend costs no more than reading those.
-
 import { join } from "node:path";
 import { parseJson } from "../core/json.ts";
 import { textIn } from "../store/files.ts";

@@ -1,5 +1,4 @@
 // Money in words, for every view.
-
 import { estimateUsd } from "../core/estimate.ts";
 import type { RunState } from "../core/state.ts";
 import { dollars, thousands } from "../core/text.ts";

@@ -1,13 +1,11 @@
 // Turns what a person points at into a new run's source and its first work.
-
 import { basename, join } from "node:path";
 import type { Source } from "../core/charter.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Choices } from "../core/limits.ts";
 import type { RunState } from "../core/state.ts";
 import { clip, firstLine } from "../core/text.ts";
-import type { NewWork } from "../core/work.ts";
-import { newWork } from "../core/work.ts";
+import { type NewWork, newWork } from "../core/work.ts";
 import { isFile } from "../store/files.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { hashesOf, isSpec, workBeyond, workOf } from "./file-work.ts";

@@ -1,5 +1,4 @@
 // Fits a prose spec's sections to the number of features that they are to give.
-
 import { inGroups } from "../core/lists.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Section } from "../core/work.ts";

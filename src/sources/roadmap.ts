@@ -1,5 +1,4 @@
 // A roadmap: a goal in prose, with optional frontmatter that says how to validate it.
-
 import { stripVTControlCharacters } from "node:util";
 import { stringify } from "yaml";
 import type { Output } from "../agents/outputs.ts";

@@ -1,5 +1,4 @@
 // Finds and reads the file that a person points at.
-
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import type { Source } from "../core/charter.ts";

@@ -1,5 +1,4 @@
 // The roles around the planner: the architect before it, the critic and the judge after.
-
 import { draftOf } from "../core/draft.ts";
 import { listFindings } from "../core/intake.ts";
 import { describeTask, paragraphs, section } from "../core/prompt-parts.ts";

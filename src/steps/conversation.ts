@@ -4,8 +4,7 @@ import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/pro
 import { paragraphs } from "../core/prompt-parts.ts";
 import { keyOf, type Step } from "../core/steps.ts";
 import { clip, dollars } from "../core/text.ts";
-import type { Usage } from "../core/usage.ts";
-import { NO_TOKENS } from "../core/usage.ts";
+import { NO_TOKENS, type Usage } from "../core/usage.ts";
 import type { StepContext } from "./context.ts";
 import { runSeated } from "./seats.ts";
 

@@ -1,12 +1,10 @@
 // What the roles are told of a goal.
-
 import type { GoalState, Validation } from "../core/goal.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
 import { clip, headline } from "../core/text.ts";
-import type { NewWork } from "../core/work.ts";
-import { newWork } from "../core/work.ts";
+import { type NewWork, newWork } from "../core/work.ts";
 
 const NEXT_SPRINT =
   "Take the roadmap in the context and choose the most useful work that the repository shows is not done yet, " +

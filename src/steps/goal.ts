@@ -1,5 +1,4 @@
 // The steps of the goal loop, but for `validate`.
-
 import type { Happening } from "../core/events.ts";
 import { commandsOf, type GoalState } from "../core/goal.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";

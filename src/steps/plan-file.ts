@@ -1,5 +1,4 @@
 // The run's plan.md, which a person may read and edit.
-
 import { copyFileSync, existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import writeFileAtomic from "write-file-atomic";

@@ -1,5 +1,4 @@
 // QA's word is only a claim. The engine runs what it hands in, and labels each criterion by what came of that.
-
 import type { Output } from "../agents/outputs.ts";
 import { type Bench, findPassingTest, proveCommands } from "../checks/evidence/index.ts";
 import { Lab } from "../checks/evidence/lab.ts";

@@ -1,8 +1,6 @@
 // Adds to a planner's answer what the engine knows, and a planner may forget.
-
 import { clip, firstLine, freshId, slug } from "../core/text.ts";
-import type { Criterion, Plan, ProjectKind, Task } from "../core/work.ts";
-import { mostUrgent } from "../core/work.ts";
+import { type Criterion, mostUrgent, type Plan, type ProjectKind, type Task } from "../core/work.ts";
 
 const FOUNDATION =
   "Lay the project's foundation\n\nThat is its structure and ignore file, the dependencies that the features need, " +

@@ -1,12 +1,10 @@
 // The run's spec.md, which a person may edit.
-
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { paragraphs, section } from "../core/prompt-parts.ts";
-import type { Spec } from "../core/work.ts";
-import { newWork } from "../core/work.ts";
+import { newWork, type Spec } from "../core/work.ts";
 import { hashOf } from "../store/hash.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import { readTextFile } from "../store/read-file.ts";

@@ -1,5 +1,4 @@
 // Finds what the validate commands run, so that it can be held as it is now.
-
 import { lstatSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Yardstick } from "../core/goal.ts";

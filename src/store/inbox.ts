@@ -1,5 +1,4 @@
 // How another process reaches a run that is under way, since the journal has one writer.
-
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

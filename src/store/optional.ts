@@ -1,5 +1,4 @@
 // Heavy packages that a default install leaves out. They are the optional peer dependencies in package.json.
-
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";

@@ -1,5 +1,4 @@
 // Reads an execution manifest. Nothing ever writes one.
-
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";

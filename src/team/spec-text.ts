@@ -1,5 +1,4 @@
 // A spec as Markdown that a person can edit.
-
 import { freshId, oneLine } from "../core/text.ts";
 import type { Spec } from "../core/work.ts";
 import { LINE_END } from "../sources/document.ts";

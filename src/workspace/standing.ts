@@ -1,5 +1,4 @@
 // How a run stands, by its journal and by what has happened to its branch and its process since.
-
 import { advance } from "../core/fold.ts";
 import { gate } from "../core/gate.ts";
 import type { Closing } from "../core/outcome.ts";

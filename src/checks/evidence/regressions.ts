@@ -1,5 +1,4 @@
 // What is red at the head that was not red at the base, and whose fault that is.
-
 import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { inFolder } from "../../core/shell.ts";

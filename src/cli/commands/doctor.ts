@@ -1,5 +1,4 @@
 // Asks the very code that a run would use, so the two cannot disagree. No model is called.
-
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";

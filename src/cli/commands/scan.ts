@@ -1,5 +1,4 @@
 // `--scan`: a command in every project under a folder.
-
 import type { Command } from "commander";
 import { NothingToDo, UsageError } from "../../core/errors.ts";
 import { summaryOf } from "../../core/outcome.ts";

@@ -1,5 +1,4 @@
 // A run at work, as lines that fit a window.
-
 import { estimateUsd } from "../../core/estimate.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";

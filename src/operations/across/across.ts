@@ -1,5 +1,4 @@
 // One operation in many projects, side by side, under one limit on sessions and one on spending.
-
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";

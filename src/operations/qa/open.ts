@@ -1,5 +1,4 @@
 // `slipway qa` is a run that builds nothing. This finds the one that is under way, or begins one.
-
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Source, Verification } from "../../core/charter.ts";

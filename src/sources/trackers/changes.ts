@@ -1,5 +1,4 @@
 // What people have done in the tracker since the run last looked, as events. Pure.
-
 import type { Happening } from "../../core/events.ts";
 import { describeCriterion, fenced } from "../../core/prompt-parts.ts";
 import type { RunState, TaskState } from "../../core/state.ts";

@@ -1,5 +1,4 @@
 // Whether a `build` means a tracker, and which.
-
 import type { Source } from "../../core/charter.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Happening } from "../../core/events.ts";

@@ -1,5 +1,4 @@
 // Issues as work: one criterion and one task for each, as written, with no planning call.
-
 import { dependencyProblems } from "../../core/plan.ts";
 import type { IssueLink, IssueStatus } from "../../core/tracker.ts";
 import type { Criterion, NewWork, Task } from "../../core/work.ts";

@@ -1,5 +1,4 @@
 // Finds the commit at which something began to fail. Nothing here touches the checkout or git's own bisect state.
-
 import { short } from "../../core/text.ts";
 import type { Cause } from "../../core/work.ts";
 import type { Repo } from "../../workspace/git/repo.ts";

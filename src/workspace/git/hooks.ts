@@ -1,5 +1,4 @@
 // Installs the guard on progress marks, and never changes a hook that is there.
-
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CLI } from "../../store/home.ts";

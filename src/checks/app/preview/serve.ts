@@ -1,5 +1,4 @@
 // Starts a place's app in its sandbox, and opens its ports on this machine's loopback.
-
 import { once } from "node:events";
 import { type ClientHttp2Session, connect } from "node:http2";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";

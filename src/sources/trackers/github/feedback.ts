@@ -1,12 +1,10 @@
 // CI failures and review comments, as fix tasks.
-
 import type { Happening } from "../../../core/events.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { fenced, paragraphs } from "../../../core/prompt-parts.ts";
 import type { RunState } from "../../../core/state.ts";
 import { clip, freshId, some } from "../../../core/text.ts";
-import type { Task } from "../../../core/work.ts";
-import { newWork } from "../../../core/work.ts";
+import { newWork, type Task } from "../../../core/work.ts";
 import { hashOf } from "../../../store/hash.ts";
 import { visible } from "../text.ts";
 import { FROM_A_TRACKER } from "../work.ts";

@@ -1,5 +1,4 @@
 // The person's word: only here does anything leave this machine for the remote.
-
 import { UsageError } from "../../../core/errors.ts";
 import type { Closing } from "../../../core/outcome.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";

@@ -1,5 +1,4 @@
 // A run's source on GitHub: one issue as the request, or a label's issues as the backlog.
-
 import type { Source } from "../../../core/charter.ts";
 import { UsageError } from "../../../core/errors.ts";
 import { fenced, paragraphs } from "../../../core/prompt-parts.ts";

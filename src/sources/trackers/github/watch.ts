@@ -1,5 +1,4 @@
 // Follows a pull request until CI is green and no comment waits. It never merges.
-
 import { setTimeout } from "node:timers/promises";
 import type { Outcome } from "../../../core/outcome.ts";
 import { count, short, some } from "../../../core/text.ts";

@@ -1,5 +1,4 @@
 // A new run's source: a project that exists, or one that is to be made from a spec or a request.
-
 import type { Source } from "../../../core/charter.ts";
 import { UsageError } from "../../../core/errors.ts";
 import type { LinearProject } from "../../../core/tracker.ts";

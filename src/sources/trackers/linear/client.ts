@@ -1,5 +1,4 @@
 // Linear's SDK, with what it leaves out: paging, batches, and telling a passing failure from a refusal.
-
 import { LinearClient, LinearError } from "@linear/sdk";
 import { messageOf, UsageError } from "../../../core/errors.ts";
 import { inBatches } from "../../../core/lists.ts";

@@ -1,5 +1,4 @@
 // What Slipway says on issues. Each comment's id comes from what it is about, so it is posted once.
-
 import { labelOf, proofOf } from "../../../core/gate.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
 import { branchOf, type CriterionState, type RunState } from "../../../core/state.ts";

@@ -1,5 +1,4 @@
 // A project that exists, as a new run's source.
-
 import { UsageError } from "../../../core/errors.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
 import { short } from "../../../core/text.ts";

@@ -1,5 +1,4 @@
 // Slipway names what it creates, so that a call which is made twice creates nothing twice.
-
 import type { Criterion } from "../../../core/work.ts";
 import { hashOf } from "../../../store/hash.ts";
 import { fingerprint } from "../../ids.ts";

@@ -1,5 +1,4 @@
 // The META issue's summaries, read from the journal, so that a sitting which was killed gets one too.
-
 import { advance, fold } from "../../../core/fold.ts";
 import { paragraphs } from "../../../core/prompt-parts.ts";
 import { branchOf, type RunState } from "../../../core/state.ts";
