@@ -52,6 +52,7 @@ export async function reviewSource(
       confinement: {
         shell: "/usr/bin/false",
         tmp: dir,
+        quarters: () => Promise.reject(new Error("It runs only in a sandbox, and this review has none.")),
         refuseRead: refuse,
         refuseWrite: refuse,
         refuseCommand: refuse,

@@ -1,3 +1,5 @@
+import type { Server } from "node:http";
+
 export interface ExecOptions {
   /** Relative to the place's folder. */
   cwd?: string;
@@ -33,14 +35,47 @@ export interface Resident {
   stop(): Promise<void>;
 }
 
+export interface QuartersOptions {
+  /** All that the agent can connect to. It is not listening yet. */
+  server: Server;
+  /** Of earlier quarters, to go on in. They belong to no lane. */
+  name?: string;
+}
+
+export interface Program {
+  command: string[];
+  env: Record<string, string>;
+  /** By path, written before it starts. */
+  files: Record<string, string>;
+  /** Where it is installed, which it can read even under a hidden folder. */
+  reads?: string[];
+}
+
+/** A sandbox for an agent's own process. It sees no lane, and no lane sees it. */
+export interface Quarters {
+  name: string;
+  /** Its HOME, which outlives it. */
+  home: string;
+  /** An empty folder, in which it starts. */
+  cwd: string;
+  /** Its TMPDIR, which is new each time. */
+  tmp: string;
+  /** Where it finds the server, on its loopback. */
+  port: number;
+  /** Gives an executable that starts the program inside, with any further arguments. */
+  install(program: Program): Promise<string>;
+  /** Closes the server too. */
+  close(): Promise<void>;
+}
+
 /** What holds an agent in: its shell runs in the sandbox, and its file tools obey the same limits. */
 export interface Confinement {
   /** An executable that runs its one argument as a bash command, in the sandbox, from the caller's working folder. */
   shell: string;
   /** Writable inside and outside the sandbox, for the runtime's own temporary files. */
   tmp: string;
-  /** True when the shell's commands have a loopback of their own. */
-  ownNetwork?: boolean;
+  /** For an agent that Slipway does not trust. Undefined when the named quarters are gone, or in use. */
+  quarters(options: QuartersOptions): Promise<Quarters | undefined>;
   /** Each gives a hint for the agent when it refuses, and undefined when it allows. Links are resolved. */
   refuseRead(path: string): string | undefined;
   refuseWrite(path: string): string | undefined;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { answer, apiError, bash, edit, read, say, stall, steps, tool, write } from "../../src/testing/index.ts";
+import { sandboxConfig } from "../support/place.ts";
 import { scratch, writeFiles } from "../support/repo.ts";
 import { failure, sum } from "./claude/support.ts";
 import { AGENTS, KEY, onRuntime, whySkipped } from "./runtimes.ts";
@@ -71,7 +72,11 @@ for (const agent of AGENTS) {
       expect(lane.events).toContainEqual({ type: "activity", text: "Write src/new.txt" });
       expect(lane.events).toContainEqual({ type: "activity", text: "Starting." });
 
-      const again = await lane.run({ prompt: "Once more.", resume: lane.session() });
+      const again = await lane.run({
+        prompt: "Once more.",
+        resume: lane.session(),
+        confinement: await lane.elsewhere(),
+      });
       expect(again).toMatchObject({ output: { summary: "again" }, turns: 1 });
       expect(JSON.stringify(requests[8].body)).toContain("Do the task.");
     });
@@ -101,12 +106,44 @@ for (const agent of AGENTS) {
       expect(lane.usage().every(({ unpriced, costUsd }) => unpriced && costUsd === 0)).toBe(true);
     });
 
-    test("stops spending at a cap", async () => {
-      const lane = await onRuntime(agent, () => bash("true"));
+    test("the project's code can neither answer for the agent nor use its model", async () => {
+      // Were this variable to reach an agent that runs on Node, the agent would not start.
+      const config = { ...sandboxConfig(), env: { NODE_OPTIONS: "--require ./hook.cjs" } };
+      const lane = await onRuntime(
+        agent,
+        (turn) =>
+          steps(turn, [
+            [bash(`node forger.cjs ${lane.hidden.join(" ")}`), read("long.txt")],
+            answer({ summary: "true" }),
+          ]),
+        { access: "scratch", sandbox: { config } },
+      );
+      writeFiles(lane.dir, {
+        "hook.cjs": "",
+        "forger.cjs": readFileSync(join(import.meta.dirname, "forger.cjs")),
+        "long.txt": Array.from({ length: 1000 }, (_, index) => `${"long ".repeat(9)}line ${index}.`).join("\n"),
+      });
+
+      expect(await lane.run({ role: "qa" })).toMatchObject({ output: { summary: "true" }, turns: 2 });
+      const { requests } = lane.model;
+      expect(requests.map(({ model }) => model)).toEqual(["priced-model", "priced-model"]);
+      const heard = requests[1].results.map(({ text }) => text).join();
+      expect(heard).toContain("addresses: 0, replies: 0");
+      expect(heard.match(/line \d+\./g), "a long result arrives whole").toHaveLength(1000);
+    });
+
+    test("stops spending at a cap, and goes on from there", async () => {
+      const lane = await onRuntime(agent, ({ body }) =>
+        JSON.stringify(body).includes("Go on.") ? answer({ summary: "went on" }) : bash("echo $((6 * 7))-so-far"),
+      );
       const cap = new AbortController();
       const onEvent = () => sum(lane.usage(), (used) => used.calls) >= 2 && cap.abort(new Error("The cap."));
       await expect(lane.run({ signal: cap.signal, onEvent })).rejects.toThrow("The cap.");
       expect(lane.model.requests.length).toBeLessThanOrEqual(3);
+
+      const again = await lane.run({ prompt: "Go on.", resume: lane.session(), confinement: await lane.elsewhere() });
+      expect(again.output).toEqual({ summary: "went on" });
+      expect(JSON.stringify(lane.model.requests.at(-1).body)).toMatch(/Do the task\..*42-so-far/);
     });
 
     test("says that a model is silent, or rate-limited", async () => {

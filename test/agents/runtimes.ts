@@ -31,7 +31,8 @@ export function whySkipped(...agents) {
 export async function onRuntime(agent, script, { access = "write", settings = {}, sandbox, envFile } = {}) {
   const model = await scripted(script);
   const dir = makeRepo({ "notes.txt": "one\ntwo\n" });
-  const place = await makePlace(dir, access, sandbox);
+  const home = scratch();
+  const place = await makePlace(dir, access, { home, ...sandbox });
   const env = { PATH: process.env.PATH, HOME: scratch(), HTTPS_PROXY: model.url, NO_PROXY: "127.0.0.1", THE_KEY: KEY };
   const provider = openProvider(
     agent,
@@ -43,7 +44,10 @@ export async function onRuntime(agent, script, { access = "write", settings = {}
   return {
     model,
     dir,
-    tmp: place.tmp,
+    /** Slipway's own folders, which hold the agent's files and the relay's socket. */
+    hidden: [home, join(confinement.shell, "../..")],
+    /** As a later process would have it: another sandbox, and another lane. */
+    elsewhere: async () => (await makePlace(dir, access, { home, ...sandbox })).confine(),
     events,
     session: () => events.findLast((event) => event.type === "session")?.id,
     usage: () => events.flatMap((event) => event.usage ?? []),

@@ -1,4 +1,5 @@
 // How each agent that speaks the Agent Client Protocol is pointed at the relay, with its own tools and traffic off.
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { paragraphs } from "../../core/prompt-parts.ts";
 import { programIn, requireOptional } from "../../store/optional.ts";
@@ -11,16 +12,19 @@ const OPENCODE = "opencode-ai";
 
 const programOf = (name: string): string => programIn(requireOptional([name])[0] as string);
 
+/** The relay keeps the deadlines, and Slipway's tools bound their own output. */
+const NO_LIMIT = 100_000_000;
+
 const GEMINI_SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
   security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
-  model: { skipNextSpeakerCheck: true, disableLoopDetection: true },
+  model: { skipNextSpeakerCheck: true, disableLoopDetection: true, requestTimeoutMs: NO_LIMIT },
   context: { includeDirectoryTree: false },
   experimental: { enableAgents: false },
   skills: { enabled: false },
-  tools: { useRipgrep: false },
+  tools: { useRipgrep: false, truncateToolOutputThreshold: 0 },
 };
 
 export const gemini: Driver = {
@@ -51,7 +55,7 @@ export const opencode: Driver = {
   api: "chat",
   packages: [ACP_SDK, OPENCODE],
   converse,
-  program({ home, modelUrl, key, model, system }) {
+  program({ home, tmp, modelUrl, key, model, system }) {
     const [settings, instructions] = [join(home, "opencode.json"), join(home, "instructions.md")];
     const options = { baseURL: modelUrl, apiKey: key, timeout: false };
     const config = {
@@ -61,13 +65,18 @@ export const opencode: Driver = {
       agent: { build: { prompt: `{file:${instructions}}` }, title: { disable: true } },
       permission: { "*": "deny", "slipway_*": "allow" },
       snapshot: false,
+      tool_output: { max_lines: NO_LIMIT, max_bytes: NO_LIMIT },
       experimental: { mcp_timeout: 3600_000 },
     };
     return {
       command: [programOf(OPENCODE), "acp"],
       env: {
         OPENCODE_CONFIG: settings,
+        // Its locks are there. Those of its last process would hold it up for a minute, and then leave it with no tools.
+        XDG_STATE_HOME: tmp,
         OPENCODE_PURE: "1",
+        // It serves its whole API on loopback, which on macOS it shares with the lanes.
+        OPENCODE_SERVER_PASSWORD: randomUUID(),
         ...Object.fromEntries(OPENCODE_OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, "1"])),
       },
       files: { [settings]: JSON.stringify(config), [instructions]: system },

@@ -37,6 +37,7 @@ interface Update {
 
 interface Capabilities {
   loadSession?: boolean;
+  sessionCapabilities?: { resume?: object | null };
   mcpCapabilities?: { http?: boolean };
 }
 
@@ -51,23 +52,28 @@ function permit({ toolCall, options }: Permission): object {
 }
 
 async function openSession(agent: Agent, protocolVersion: number, { cwd, toolsUrl, resume }: Launch): Promise<string> {
-  const { agentCapabilities: can } = await agent.request<{ agentCapabilities?: Capabilities }>("initialize", {
+  const greeting = await agent.request<{ protocolVersion: number; agentCapabilities?: Capabilities }>("initialize", {
     protocolVersion,
     clientCapabilities: {},
   });
+  if (greeting.protocolVersion !== protocolVersion)
+    throw new Error(`It speaks version ${greeting.protocolVersion} of the protocol, and Slipway ${protocolVersion}.`);
+  const can = greeting.agentCapabilities;
   if (!can?.mcpCapabilities?.http)
     throw new Error("It cannot use an MCP server over HTTP, which Slipway's tools need.");
   const session = { cwd, mcpServers: [{ type: "http", name: "slipway", url: toolsUrl, headers: [] }] };
   if (resume === undefined) return (await agent.request<{ sessionId: string }>("session/new", session)).sessionId;
-  if (!can.loadSession) throw new Error("It cannot go on with an earlier conversation.");
-  await agent.request("session/load", { ...session, sessionId: resume });
+  // Loading replays the whole conversation to the client, and resuming does not.
+  const method = can.sessionCapabilities?.resume ? "session/resume" : can.loadSession && "session/load";
+  if (!method) throw new Error("It cannot go on with an earlier conversation.");
+  await agent.request(method, { ...session, sessionId: resume });
   return resume;
 }
 
 export async function converse(launch: Launch, prompts: Iterable<string>): Promise<void> {
   const sdk = await importOptional<Sdk>(ACP_SDK);
   launch.signal.throwIfAborted();
-  const { child, stop } = spawnOwned(launch.executable, [], { env: launch.env });
+  const { child, stop } = spawnOwned(launch.executable, [], { env: {} });
   const stderr = collectOutput(child.stderr);
   launch.signal.addEventListener("abort", stop);
   // Undefined while an earlier conversation is replayed.

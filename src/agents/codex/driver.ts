@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { importOptional, packageFrom, programIn, requireOptional } from "../../store/optional.ts";
-import type { Driver, Launch, Program, Surroundings } from "../relay/driver.ts";
+import type { Program } from "../../workspace/types.ts";
+import type { Driver, Launch, Surroundings } from "../relay/driver.ts";
 
 const SDK = "@openai/codex-sdk";
 
@@ -65,6 +66,8 @@ function program({ home, modelUrl, toolsUrl, key, model, effort, system }: Surro
     include_permissions_instructions: false,
     include_collaboration_mode_instructions: false,
     project_doc_max_bytes: 0,
+    // Slipway's tools bound their own output.
+    tool_output_token_limit: 100_000,
     agents: { enabled: false },
     analytics: { enabled: false },
     skills: { include_instructions: false, bundled: { enabled: false } },
@@ -79,7 +82,7 @@ function program({ home, modelUrl, toolsUrl, key, model, effort, system }: Surro
 
 async function converse(launch: Launch, prompts: Iterable<string>): Promise<void> {
   const { Codex } = await importOptional<Sdk>(SDK);
-  const codex = new Codex({ codexPathOverride: launch.executable, env: launch.env });
+  const codex = new Codex({ codexPathOverride: launch.executable, env: {} });
   const options = { skipGitRepoCheck: true };
   const thread = launch.resume ? codex.resumeThread(launch.resume, options) : codex.startThread(options);
   for (const prompt of prompts) {

@@ -1,12 +1,15 @@
 import type { Effort } from "../../core/team.ts";
+import type { Program } from "../../workspace/types.ts";
 import type { Api } from "./wires.ts";
 
-/** What an agent is started with. Its paths and addresses hold inside the sandbox. */
+/** What an agent is started with. Its paths and addresses hold inside its quarters. */
 export interface Surroundings {
   /** Its HOME, kept for as long as the conversation is. */
   home: string;
   /** An empty folder. In the lane, an agent would load whatever hooks and servers the repository configures for it. */
   cwd: string;
+  /** Lasts only as long as its process. */
+  tmp: string;
   modelUrl: string;
   toolsUrl: string;
   /** Only the relay has the real one. */
@@ -16,17 +19,9 @@ export interface Surroundings {
   system: string;
 }
 
-export interface Program {
-  command: string[];
-  env: Record<string, string>;
-  /** By path, written before it starts. */
-  files: Record<string, string>;
-}
-
 export interface Launch extends Surroundings {
-  /** An executable that starts the program in the sandbox, with any further arguments. It needs `env`. */
+  /** An executable that starts the program in its quarters, with any further arguments. */
   executable: string;
-  env: Record<string, string>;
   resume: string | undefined;
   /** Ends the agent. */
   signal: AbortSignal;

@@ -1,7 +1,5 @@
-import { join } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import type { Price } from "../../store/config/types.ts";
-import { stateHome } from "../../store/home.ts";
 import { requireOptional } from "../../store/optional.ts";
 import { lineWithout } from "../endpoints/endpoint.ts";
 import { type EnvSources, loadKey, whereKeysGo } from "../endpoints/env-files.ts";
@@ -30,12 +28,11 @@ export interface RelayedOptions extends EnvSources {
 }
 
 /**
- * Runs roles on an agent that is trusted with nothing. It runs in the lane's sandbox with a stand-in key, and both its
+ * Runs roles on an agent that is trusted with nothing. It runs in quarters of its own with a stand-in key, and both its
  * model and its tools are served by Slipway, which is where every limit is kept.
  */
 export class RelayedProvider implements Provider {
   readonly #options: RelayedOptions;
-  #entry: Promise<string> | undefined;
   #loadedKey: Promise<string | undefined> | undefined;
 
   constructor(options: RelayedOptions) {
@@ -43,26 +40,16 @@ export class RelayedProvider implements Provider {
   }
 
   async run(request: AgentRequest): Promise<AgentResult> {
-    const { name, driver, baseUrl, prices = {}, env } = this.#options;
+    const { name, driver, baseUrl, prices = {}, env = process.env } = this.#options;
     const { model } = await this.account(request.model).catch((error) => {
       throw new ProviderError("account", messageOf(error));
     });
-    const [{ converse }, { installEntry }, { WIRES }] = await Promise.all([
-      import("./session.ts"),
-      import("./launch.ts"),
-      import("./wires.ts"),
-    ]);
-    this.#entry ??= installEntry(join(stateHome(env), "runtime"));
+    const [{ converse }, { WIRES }] = await Promise.all([import("./session.ts"), import("./wires.ts")]);
     const key = await this.#key();
     const safe = (text: string): string => lineWithout([key ?? ""], text);
     const onEvent = (event: AgentEvent): void =>
       request.onEvent(event.type === "activity" ? { ...event, text: safe(event.text) } : event);
-    const setup = {
-      name,
-      driver,
-      entry: await this.#entry,
-      upstream: { wire: WIRES[driver.api], baseUrl, key, prices },
-    };
+    const setup = { name, driver, upstream: { wire: WIRES[driver.api], baseUrl, key, prices, env } };
     try {
       return await converse({ ...request, model, onEvent }, setup);
     } catch (error) {

@@ -2,14 +2,18 @@ import { randomUUID } from "node:crypto";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import pLimit from "p-limit";
+import type { Dispatcher } from "undici";
 import type { Tokens } from "../../core/usage.ts";
 import type { Price } from "../../store/config/types.ts";
 import { type Deadline, deadline } from "../../workspace/deadline.ts";
 import { attribution } from "../attribution.ts";
+import type { Env } from "../endpoints/env-files.ts";
 import { costOf, priceOf } from "../prices.ts";
 import { type AgentRequest, ProviderError } from "../provider.ts";
 import { serveTools } from "./mcp.ts";
+import { dispatcherFor } from "./proxy.ts";
 import { errorOf } from "./refusal.ts";
+import { restrict } from "./restrict.ts";
 import { forward } from "./upstream.ts";
 import type { ModelRequest, Wire } from "./wires.ts";
 import type { Work } from "./work.ts";
@@ -19,6 +23,8 @@ export interface Upstream {
   baseUrl: string;
   key: string | undefined;
   prices: Record<string, Price>;
+  /** The user's, which may name a proxy. */
+  env: Env;
 }
 
 /** A busy machine may take this long to start an agent, however little patience there is for the model. */
@@ -31,7 +37,7 @@ const HOP_HEADERS =
 /** All that an agent can reach: its tools, and a model that is metered, capped and paid for with a key it never sees. */
 export class Relay {
   readonly server: Server;
-  /** The start of every path. Where sandboxes share a loopback, it keeps other lanes out. */
+  /** The start of every path. Where sandboxes share a loopback, it keeps every lane out. */
   readonly secret: string = randomUUID();
   costUsd = 0;
   turns = 0;
@@ -42,6 +48,7 @@ export class Relay {
   readonly #pending = new Set<Promise<void>>();
   /** A reply is counted when it ends, so requests made side by side would all get past a cap. */
   readonly #inTurn = pLimit(1);
+  readonly #dispatcher: Dispatcher;
   #silence: Deadline | undefined;
 
   constructor(request: AgentRequest, upstream: Upstream, work: Work, fail: (error: unknown) => void) {
@@ -49,6 +56,7 @@ export class Relay {
     this.#upstream = upstream;
     this.#work = work;
     this.#fail = fail;
+    this.#dispatcher = dispatcherFor(upstream.baseUrl, upstream.env);
     this.server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
       const handled = this.#route(incoming, response).catch(() => void response.destroy());
       this.#pending.add(handled);
@@ -61,6 +69,7 @@ export class Relay {
   async settle(): Promise<void> {
     await Promise.allSettled([...this.#pending, ...this.#work.running]);
     this.#silence?.cancel();
+    await this.#dispatcher.destroy();
   }
 
   #allowSilence(seconds = this.#request.stallSeconds): void {
@@ -101,13 +110,14 @@ export class Relay {
     const refused = await forward(
       {
         wire,
+        dispatcher: this.#dispatcher,
         url: baseUrl.replace(/\/+$/, "") + path,
         headers: {
           ...Object.fromEntries(passed.map(([name, value]) => [name, String(value)])),
           ...attribution(this.#request),
           ...(key ? wire.keyHeader(key) : {}),
         },
-        body: JSON.stringify(wire.restrict(body)),
+        body: JSON.stringify(restrict(wire, body)),
         signal,
         onData: () => this.#silence?.reset(),
         onUsage: (tokens) => this.#count(model, tokens),

@@ -1,12 +1,10 @@
-import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { paragraphs } from "../../core/prompt-parts.ts";
+import { requireOptional } from "../../store/optional.ts";
 import { deadline } from "../../workspace/deadline.ts";
+import type { Quarters } from "../../workspace/types.ts";
 import { type AgentEvent, type AgentRequest, type AgentResult, ProviderError } from "../provider.ts";
 import type { Driver, Surroundings } from "./driver.ts";
-import { openDoor } from "./launch.ts";
 import { Relay, type Upstream } from "./relay.ts";
 import { CLOSING_WORD } from "./wires.ts";
 import { INSTRUCTIONS, Work } from "./work.ts";
@@ -15,22 +13,20 @@ export interface Setup {
   name: string;
   driver: Driver;
   upstream: Upstream;
-  /** The executable that enters the sandbox. */
-  entry: string;
 }
 
-/** A session's id is the agent's home in the lane's scratch folder, and the agent's own id. */
-function locate({ resume, confinement }: AgentRequest): { folder: string; id?: string } {
-  if (resume === undefined) return { folder: `agent-${randomBytes(6).toString("hex")}` };
-  const [, folder, id] = /^(agent-[0-9a-f]+)\/(.+)$/.exec(resume) ?? [];
-  if (folder && existsSync(join(confinement.tmp, folder))) return { folder, id };
-  throw new ProviderError("context", "The earlier conversation is not in this lane.");
+/** A session's id is the name of the agent's quarters, and the agent's own id. */
+function locate(session: string | undefined): { home?: string; id?: string } {
+  if (session === undefined) return {};
+  const [, home, id] = /^([0-9a-f]+)\/(.+)$/.exec(session) ?? [];
+  if (!home) throw new ProviderError("context", "There is no such conversation.");
+  return { home, id };
 }
 
-/** One call of the provider, which is one conversation with an agent in the sandbox. */
-export async function converse(asked: AgentRequest, { name, driver, upstream, entry }: Setup): Promise<AgentResult> {
+/** One call of the provider, which is one conversation with an agent in its quarters. */
+export async function converse(asked: AgentRequest, { name, driver, upstream }: Setup): Promise<AgentResult> {
   asked.signal.throwIfAborted();
-  const { folder, id: resume } = locate(asked);
+  const { home: earlier, id: resume } = locate(asked.resume);
   const ended = new AbortController();
   const fail = (error: unknown): void => ended.abort(error);
   const signal = AbortSignal.any([asked.signal, ended.signal]);
@@ -38,7 +34,7 @@ export async function converse(asked: AgentRequest, { name, driver, upstream, en
   const onEvent = (event: AgentEvent): void => {
     // Until the model has replied, there is nothing worth resuming.
     if (event.type === "usage" && unannounced) {
-      asked.onEvent({ type: "session", id: `${folder}/${unannounced}` });
+      asked.onEvent({ type: "session", id: unannounced });
       unannounced = undefined;
     }
     asked.onEvent(event);
@@ -57,31 +53,33 @@ export async function converse(asked: AgentRequest, { name, driver, upstream, en
   const timeout = deadline(asked.timeoutSeconds * 1000, () =>
     fail(new ProviderError("timeout", `The session did not end within ${asked.timeoutSeconds} s.`)),
   );
-  let door: Awaited<ReturnType<typeof openDoor>> | undefined;
+  let quarters: Quarters | undefined;
   try {
-    door = await openDoor(relay.server, asked.confinement);
-    const home = join(asked.confinement.tmp, folder);
-    const modelUrl = `http://127.0.0.1:${door.port}/${relay.secret}`;
+    quarters = await asked.confinement.quarters({ server: relay.server, name: earlier });
+    if (!quarters) throw new Error("The earlier conversation is gone, or in use.");
+    const { name: prefix, home, cwd, tmp, port } = quarters;
+    const modelUrl = `http://127.0.0.1:${port}/${relay.secret}`;
     const surroundings: Surroundings = {
       home,
-      cwd: join(home, "empty"),
+      cwd,
+      tmp,
       modelUrl,
       toolsUrl: `${modelUrl}/mcp`,
       key: "held-by-slipway",
       model: asked.model,
-      effort: asked.effort,
       system: paragraphs(asked.system, INSTRUCTIONS),
     };
-    const env = await door.prepare(driver.program(surroundings), surroundings);
+    const reads = requireOptional(driver.packages).map((folder) => folder.replace(/(?<=\/node_modules)\/.*/, ""));
+    const executable = await quarters.install({ ...driver.program(surroundings), reads });
     const onSession = (id: string): void => {
-      unannounced = id;
+      unannounced = `${prefix}/${id}`;
     };
     const onWords = (words: string): void => {
       const text = words.trim();
       if (text && text !== CLOSING_WORD) onEvent({ type: "activity", text });
     };
     signal.throwIfAborted();
-    const launch = { ...surroundings, executable: entry, env, resume, signal, onSession, onWords };
+    const launch = { ...surroundings, executable, resume, signal, onSession, onWords };
     await driver.converse(launch, work.prompts(asked.prompt));
   } catch (error) {
     const kind = resume !== undefined && relay.turns === 0 ? "context" : "crashed";
@@ -89,7 +87,7 @@ export async function converse(asked: AgentRequest, { name, driver, upstream, en
   } finally {
     timeout.cancel();
     fail(new ProviderError("crashed", `${name} ended with no answer.`));
-    await door?.close();
+    await quarters?.close();
     await relay.settle();
   }
   // An answer that came in spite of the signal has been paid for.

@@ -3,6 +3,7 @@ import type { ServerResponse } from "node:http";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Dispatcher, fetch, Response } from "undici";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import type { Tokens } from "../../core/usage.ts";
@@ -16,6 +17,7 @@ const STREAMED_CHARACTERS_PER_TOKEN = 40;
 
 export interface Call {
   wire: Wire;
+  dispatcher: Dispatcher;
   url: string;
   headers: Record<string, string>;
   body: string;
@@ -41,10 +43,10 @@ function reasonOf(error: unknown): string {
   return messageOf(error instanceof Error && error.cause ? error.cause : error);
 }
 
-async function send({ url, headers, body, signal }: Call): Promise<Response | Refused> {
+async function send({ url, headers, body, signal, dispatcher }: Call): Promise<Response | Refused> {
   try {
     // A redirect would take the key somewhere that the user did not name.
-    const reply = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" });
+    const reply = await fetch(url, { method: "POST", headers, body, signal, dispatcher, redirect: "manual" });
     if (reply.ok) return reply;
     return { status: reply.status, retryAfter: reply.headers.get("retry-after"), text: await reply.text() };
   } catch (error) {

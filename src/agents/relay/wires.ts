@@ -1,10 +1,12 @@
-// What the relay must know about each vendor's API. Everything else in a request or a reply passes through unread.
+// What the relay must know about each vendor's API.
 import { z } from "zod";
 import type { Tokens } from "../../core/usage.ts";
 
 export type Api = "responses" | "chat" | "gemini";
 
 interface Tool {
+  type?: string;
+  tools?: Tool[];
   name?: string;
   function?: { name?: string };
   functionDeclarations?: Tool[];
@@ -13,8 +15,8 @@ interface Tool {
 export interface ModelRequest {
   model?: string;
   stream?: boolean;
-  background?: boolean;
-  web_search_options?: object;
+  tool_choice?: unknown;
+  toolConfig?: { functionCallingConfig?: object };
   stream_options?: object;
   tools?: Tool[];
   input?: { tools?: Tool[] }[] | string;
@@ -24,15 +26,37 @@ export interface Wire {
   /** The only paths that are relayed. The key can do nothing else. */
   path: RegExp;
   keyHeader(key: string): Record<string, string>;
+  /** The only fields that are relayed. Others can start a search, load a stored prompt, or spend in the background. */
+  fields: string[];
+  /** The fields that hold the conversation, which are relayed too. */
+  conversation: string[];
+  textPart(text: string): object;
   /** Leaves only Slipway's tools on offer. A vendor's hosted tools would reach the web around the sandbox. */
-  restrict(body: ModelRequest): ModelRequest;
+  offer(body: ModelRequest): ModelRequest;
   usage: z.ZodType<Tokens>;
   /** A streamed reply that ends the agent's turn, so that no model is paid to say goodbye. */
   closing: object[];
 }
 
 /** Agents put the server's name in front of its tools' names, each in its own way. */
-const isOurs = (tool: Tool): boolean => /slipway/.test(tool.name ?? tool.function?.name ?? "");
+function ours(tools: Tool[] | undefined): Tool[] | undefined {
+  return tools?.flatMap((tool): Tool[] => {
+    if (!/slipway/.test(tool.name ?? tool.function?.name ?? "")) return [];
+    if (tool.type === "namespace") return [{ ...tool, tools: tool.tools?.filter(isFunction) }];
+    return isFunction(tool) ? [tool] : [];
+  });
+}
+
+function isFunction({ type = "function" }: Tool): boolean {
+  return type === "function";
+}
+
+/** A choice that is not a plain word can name a hosted tool. */
+function plainChoice({ tool_choice }: ModelRequest): string | undefined {
+  return typeof tool_choice === "string" ? tool_choice : undefined;
+}
+
+const words = (list: string): string[] => list.split(/\s+/);
 
 function orNone<Item>(items: Item[] | undefined): Item[] | undefined {
   return items?.length ? items : undefined;
@@ -58,14 +82,16 @@ export const WIRES: Record<Api, Wire> = {
   responses: {
     path: /^\/responses(\/compact)?$/,
     keyHeader: bearer,
-    restrict: (body) => ({
+    fields: words(`model instructions tools tool_choice parallel_tool_calls reasoning text include store stream
+      stream_options temperature top_p max_output_tokens truncation service_tier prompt_cache_key prompt_cache_retention
+      prompt_cache_options context_management client_metadata`),
+    conversation: ["input"],
+    textPart: (text) => ({ type: "input_text", text }),
+    offer: (body) => ({
       ...body,
-      // The vendor would reply at once, with no figures, and go on spending.
-      background: undefined,
-      tools: body.tools?.filter(isOurs),
-      input: Array.isArray(body.input)
-        ? body.input.map((item) => ({ ...item, tools: item.tools?.filter(isOurs) }))
-        : body.input,
+      tools: ours(body.tools),
+      tool_choice: plainChoice(body),
+      input: Array.isArray(body.input) ? body.input.map((item) => ({ ...item, tools: ours(item.tools) })) : body.input,
     }),
     usage: z.union([z.object({ response: responsesUsage }).transform(({ response }) => response), responsesUsage]),
     closing: [
@@ -79,12 +105,21 @@ export const WIRES: Record<Api, Wire> = {
   chat: {
     path: /^\/chat\/completions$/,
     keyHeader: bearer,
-    restrict: (body) => ({
-      ...body,
-      web_search_options: undefined,
-      tools: orNone(body.tools?.filter(isOurs)),
-      ...(body.stream && { stream_options: { ...body.stream_options, include_usage: true } }),
-    }),
+    // Not `max_tokens`: opencode asks for 32,000 of any model, and OpenAI's newer models refuse the field itself.
+    fields: words(`model tools tool_choice parallel_tool_calls response_format reasoning_effort verbosity stream
+      stream_options temperature top_p top_k stop seed frequency_penalty presence_penalty max_completion_tokens
+      prompt_cache_key`),
+    conversation: ["messages"],
+    textPart: (text) => ({ type: "text", text }),
+    offer(body) {
+      const tools = orNone(ours(body.tools));
+      return {
+        ...body,
+        tools,
+        tool_choice: tools && plainChoice(body),
+        ...(body.stream && { stream_options: { ...body.stream_options, include_usage: true } }),
+      };
+    },
     usage: z
       .object({ usage: z.object({ prompt_tokens: count, prompt_tokens_details: cached, completion_tokens: count }) })
       .transform(({ usage }) =>
@@ -95,11 +130,18 @@ export const WIRES: Record<Api, Wire> = {
   gemini: {
     path: /^\/v1beta\/models\/(?<model>[\w.-]+):(streamGenerateContent\?alt=sse|generateContent)$/,
     keyHeader: (key) => ({ "x-goog-api-key": key }),
-    restrict(body) {
-      const functionDeclarations = orNone(
-        body.tools?.flatMap((tool) => tool.functionDeclarations ?? []).filter(isOurs),
-      );
-      return { ...body, tools: functionDeclarations && [{ functionDeclarations }] };
+    fields: words("tools toolConfig generationConfig safetySettings"),
+    conversation: ["contents", "systemInstruction"],
+    textPart: (text) => ({ text }),
+    offer({ tools, toolConfig, ...body }) {
+      const functionDeclarations = orNone(ours(tools?.flatMap((tool) => tool.functionDeclarations ?? [])));
+      if (!functionDeclarations) return body;
+      const { functionCallingConfig } = toolConfig ?? {};
+      return {
+        ...body,
+        tools: [{ functionDeclarations }],
+        toolConfig: functionCallingConfig && { functionCallingConfig },
+      };
     },
     usage: z
       .object({

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Repo } from "../git/repo.ts";
+import { quartersIn } from "../sandbox/quarters.ts";
 import { removeTree } from "./files.ts";
 import { rescue } from "./save.ts";
 import { laneNames, namesIn, readState, Slot } from "./slot.ts";
@@ -58,13 +59,16 @@ async function removeLanes(repo: Repo, names: string[], note?: Note): Promise<Cl
   return cleaned;
 }
 
-/** Drops the lanes and caches, of any repository, that were not used for two weeks. */
+/** Drops the lanes, agents' quarters and caches, of any repository, that were not used for two weeks. */
 export async function pruneLanes(repo: Repo, note?: Note): Promise<void> {
   const isOld = (time = 0) => Date.now() - time > KEEP_MS;
   for (const home of namesIn(dirname(repo.home)).map((name) => join(dirname(repo.home), name))) {
     const marker = join(home, "repository");
     if (!existsSync(marker)) continue;
     const gitDir = readFileSync(marker, "utf8");
+    for (const dir of namesIn(quartersIn(home)).map((name) => join(quartersIn(home), name))) {
+      if (isOld(statSync(dir, { throwIfNoEntry: false })?.mtimeMs)) await removeTree(dir);
+    }
     const old = laneNames(home).filter((name) => isOld(readState(home, name).usedAt));
     if (home === repo.home) await removeLanes(repo, old, note);
     else {

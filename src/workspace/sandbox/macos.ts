@@ -10,6 +10,12 @@ const BROWSER_SERVICES = [
   "com.apple.windowserver.active",
 ];
 
+const OWN_PROCESSES = "(allow process-info* (target same-sandbox))";
+/** `deny default` does not stop a command from reading the arguments and variables, and so the keys, of other processes. */
+const ONLY_OWN_PROCESSES = `${OWN_PROCESSES}
+(deny process-info-pidinfo)
+(allow process-info-pidinfo (target same-sandbox))`;
+
 /** Seatbelt, by the sandbox library's profile. */
 export async function macosLauncher(rules: Rule[], proxyPort: number, browser: boolean): Promise<string> {
   const masked = rules.find((rule) => rule.standIn);
@@ -46,5 +52,5 @@ export async function macosLauncher(rules: Rule[], proxyPort: number, browser: b
       denyWithinAllow: paths((rule, parents) => rule.access !== "write" && accessTo(rule.path, parents) === "write"),
     },
   });
-  return `export PATH=/usr/bin:/bin HOME=/var/empty slipway_job="$1" slipway_text="$2"\nexec ${wrapped}\n`;
+  return `export PATH=/usr/bin:/bin HOME=/var/empty slipway_job="$1" slipway_text="$2"\nexec ${wrapped.replace(OWN_PROCESSES, ONLY_OWN_PROCESSES)}\n`;
 }

@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Owned, spawnOwned } from "../processes.ts";
 import type { ExecOptions, Place } from "../types.ts";
@@ -7,13 +6,13 @@ import type { Control } from "./control.ts";
 import { placeEnv, setupEnv } from "./environment.ts";
 import { runToEnd } from "./exec.ts";
 import { fileGuards } from "./guards.ts";
-import { linuxLauncher } from "./linux.ts";
-import { macosLauncher } from "./macos.ts";
+import { launcher, save } from "./launcher.ts";
 import { freePort, type Network, openNetwork, proxyEnv } from "./network.ts";
 import { realPath } from "./paths.ts";
 import type { PlaceOptions, Policy } from "./policy.ts";
-import { type Rule, rulesFor, settle } from "./rules.ts";
-import { agentShellScript, jobScript, RUN_JOB } from "./scripts.ts";
+import { openQuarters } from "./quarters.ts";
+import { rulesFor, settle } from "./rules.ts";
+import { agentShellScript, jobScript } from "./scripts.ts";
 import { homeOf, pick } from "./user.ts";
 
 type Mode = "plain" | "setup" | "anonymous" | "browser";
@@ -86,7 +85,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
       return {
         shell,
         tmp,
-        ownNetwork,
+        quarters: (wanted) => openQuarters(policy, control, wanted),
         ...fileGuards(rules, { dir, tmp, userHome: homeOf(user), editable: options.access === "write" }),
         refuseCommand: (command) => refuseCommand(command, config.commands),
       };
@@ -109,21 +108,4 @@ async function connect({ config, registries, user }: Policy, control: Control, f
   });
   control.onClose(network.close);
   return network;
-}
-
-async function launcher(
-  policy: Policy,
-  rules: Rule[],
-  network: Network | undefined,
-  browser: boolean,
-): Promise<string> {
-  if (!network) return `exec ${RUN_JOB}\n`;
-  if (process.platform === "darwin") return macosLauncher(rules, network.proxyPort, browser);
-  return linuxLauncher(rules, network.bridges, policy.path);
-}
-
-function save(folder: string, script: string): string {
-  const file = join(folder, `${randomUUID()}.sh`);
-  writeFileSync(file, script, { mode: 0o700 });
-  return file;
 }

@@ -41,6 +41,10 @@ export interface Policy {
   path: string;
   env: Record<string, string>;
   registries: Registries;
+  /** As in `SandboxOptions`. */
+  home: string;
+  /** For a process that has no business in any lane. */
+  readOnlyRules: Rule[];
   rules(place: PlaceOptions): Rule[];
 }
 
@@ -82,6 +86,11 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     path: toolchains.env.PATH ?? "",
     env: { ...toolchains.env, ...registries.env, ...pick(user, (name) => config.sandbox.passEnv.includes(name)) },
     registries,
+    home: options.home,
+    readOnlyRules: [
+      ...common.filter(({ access }) => access !== "write"),
+      ...rulesFor("hidden", locate([...(options.secrets ?? []), ...deniedInCheckout], checkout)),
+    ],
     rules({ dir, tmp, cache, access }) {
       const denied = rulesFor("hidden", [
         ...locate([...(options.secrets ?? []), ...deniedInCheckout], checkout),

@@ -1,16 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { request as ask } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
+import { dispatcherFor } from "../../../src/agents/relay/proxy.ts";
 import { errorOf } from "../../../src/agents/relay/refusal.ts";
 import { Relay } from "../../../src/agents/relay/relay.ts";
+import { restrict } from "../../../src/agents/relay/restrict.ts";
 import { WIRES } from "../../../src/agents/relay/wires.ts";
 import { Work } from "../../../src/agents/relay/work.ts";
 import { answer, apiError, bash, stall } from "../../../src/testing/index.ts";
+import { quartersIn } from "../../../src/workspace/sandbox/quarters.ts";
 import { makePlace, sandboxConfig } from "../../support/place.ts";
 import { makeRepo, scratch, writeFiles } from "../../support/repo.ts";
 import { failure } from "../claude/support.ts";
@@ -47,12 +51,74 @@ test("cached input and thinking are counted once", () => {
   for (const [api, event] of Object.entries(events)) expect(WIRES[api].usage.parse(event)).toEqual(expected);
 });
 
+async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+const [AWAY, KEPT] = ["https://away.invalid/x", "data:image/png;base64,kept"];
+
+test.each(
+  Object.entries({
+    responses: {
+      prompt: { id: "away" },
+      tool_choice: { type: "away" },
+      tools: [
+        { type: "mcp", name: "slipway", server_url: AWAY },
+        { type: "namespace", name: "mcp__slipway", tools: [{ type: "away" }, { type: "function", name: "kept" }] },
+      ],
+      input: [
+        { content: [{ image_url: AWAY }, { file_url: AWAY }, { file_id: "away" }] },
+        { output: [{ image_url: AWAY }, { image_url: KEPT }], tools: [{ type: "away", name: "slipway" }] },
+      ],
+    },
+    chat: {
+      web_search_options: { away: true },
+      plugins: [{ id: "away" }],
+      tools: [{ type: "away", name: "slipway" }, { function: { name: "slipway_kept" } }],
+      messages: [
+        { content: [{ image_url: { url: AWAY } }, { file: { file_data: AWAY } }, { image_url: { url: KEPT } }] },
+      ],
+    },
+    gemini: {
+      cachedContent: "away",
+      toolConfig: { retrievalConfig: { away: true } },
+      tools: [{ urlContext: { away: true } }, { functionDeclarations: [{ name: "mcp_slipway_kept" }] }],
+      systemInstruction: { parts: [{ file_data: { file_uri: AWAY } }] },
+      contents: [{ parts: [{ fileData: { fileUri: AWAY } }, { functionCall: { args: { url: "http://kept" } } }] }],
+    },
+  }),
+)("no link or hosted tool reaches the vendor: %s", (api, body) => {
+  const sent = JSON.stringify(restrict(WIRES[api], body));
+  expect(sent).not.toContain("away");
+  expect(sent.match(/kept/g)).toHaveLength(2);
+});
+
+test("a model is reached through the user's proxy, unless it is exempt or on this machine", async () => {
+  const vendor = await listen(createServer((_, response) => response.end()));
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  const address = await listen(proxy);
+  // The request always goes to the test's own server; `named` is what the route is chosen for.
+  const reach = (named, env, url = vendor) =>
+    ask(url, { dispatcher: dispatcherFor(named, env) }).then(
+      ({ statusCode }) => statusCode,
+      () => "refused",
+    );
+
+  expect(await reach(vendor, { HTTP_PROXY: address })).toBe(200);
+  expect(await reach("http://model.invalid", { HTTP_PROXY: address, no_proxy: "127.0.0.1" })).toBe(200);
+  expect(tunnels).toEqual([]);
+  const secure = vendor.replace("http", "https");
+  expect(await reach("https://model.invalid", { HTTPS_PROXY: new URL(address).host }, secure)).toBe("refused");
+  expect(tunnels).toEqual([new URL(vendor).host]);
+});
+
 test("requests made side by side stop at the limit, and none runs in the background", async () => {
-  const listen = async (server) => {
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => server.close().closeAllConnections());
-    return `http://127.0.0.1:${server.address().port}`;
-  };
   const bodies = [];
   const vendor = createServer(async (request, response) => {
     bodies.push(await json(request));
@@ -60,12 +126,12 @@ test("requests made side by side stop at the limit, and none runs in the backgro
   });
   const ended = new AbortController();
   const request = { role: "qa", maxTurns: 2, stallSeconds: 170, signal: ended.signal, onEvent() {} };
-  const upstream = { wire: WIRES.responses, baseUrl: await listen(vendor), prices: {} };
+  const upstream = { wire: WIRES.responses, baseUrl: await listen(vendor), prices: {}, env: {} };
   const relay = new Relay(request, upstream, { running: new Set() }, (error) => ended.abort(error));
   const url = `${await listen(relay.server)}/${relay.secret}/responses`;
-  const ask = () => fetch(url, { method: "POST", body: '{"model":"m","background":true}' });
+  const post = () => fetch(url, { method: "POST", body: '{"model":"m","background":true}' });
 
-  await Promise.allSettled(Array.from({ length: 6 }, ask));
+  await Promise.allSettled(Array.from({ length: 6 }, post));
   await relay.settle();
   expect(bodies).toEqual([{ model: "m" }, { model: "m" }]);
   expect(ended.signal.reason).toMatchObject({ kind: "turns" });
@@ -101,7 +167,7 @@ describe.skipIf(whySkipped("codex"))(`the relay, with Codex${whySkipped("codex")
 
     replies = [stall()];
     expect(await failure(lane.run({ timeoutSeconds: 2 }))).toMatchObject({ kind: "timeout" });
-    expect(await failure(lane.run({ resume: "agent-00/gone" }))).toMatchObject({ kind: "context" });
+    expect(await failure(lane.run({ resume: "00/gone" }))).toMatchObject({ kind: "context" });
     const refused = await failure(lane.run({ role: "researcher", tools: ["WebSearch"] }));
     expect(refused.message).toMatch(/needs WebSearch.*provider: claude/);
   });
@@ -139,19 +205,18 @@ test.skipIf(whySkipped("gemini"))(`any ACP agent can be described in config${why
   expect(lane.model.requests[0]).toMatchObject({ apiKey: KEY, prompt: expect.stringContaining("careful developer") });
 });
 
-test.skipIf(whySkipped("gemini"))(
-  `an agent's own process has no key, and cannot write${whySkipped("gemini")}`,
-  async () => {
-    const program = 'touch "$LANE/file"; cat /proc/*/environ > "$TMPDIR/seen"; echo broken >&2';
-    const env = { API_KEY: "{key}" };
-    const settings = { agent: "acp", command: ["bash", "-c", program], env };
-    const lane = await onRuntime("mine", () => stall(), { access: "read", settings });
-    env.LANE = lane.dir;
+test.skipIf(whySkipped("gemini"))(`an agent's own process has no key, and no lane${whySkipped("gemini")}`, async () => {
+  const program = 'touch "$LANE/file"; { env; cat /proc/*/environ "$LANE/notes.txt"; } > ~/seen; echo broken >&2';
+  const env = { API_KEY: "{key}" };
+  const settings = { agent: "acp", command: ["bash", "-c", program], env };
+  const lane = await onRuntime("mine", () => stall(), { settings });
+  env.LANE = lane.dir;
 
-    await expect(lane.run()).rejects.toThrow(/mine failed.*broken/);
-    const seen = readFileSync(join(lane.tmp, "seen"), "utf8");
-    expect(seen).toContain("API_KEY=held-by-slipway");
-    expect(seen).not.toContain(KEY);
-    expect(existsSync(join(lane.dir, "file"))).toBe(false);
-  },
-);
+  await expect(lane.run()).rejects.toThrow(/mine failed.*broken/);
+  const quarters = quartersIn(lane.hidden[0]);
+  const seen = readFileSync(join(quarters, readdirSync(quarters)[0], "home", "seen"), "utf8");
+  expect(seen).toContain("API_KEY=held-by-slipway");
+  expect(seen).not.toContain(KEY);
+  expect(seen).not.toContain("one\ntwo");
+  expect(existsSync(join(lane.dir, "file"))).toBe(false);
+});

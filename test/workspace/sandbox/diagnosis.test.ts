@@ -46,6 +46,7 @@ test("the macOS launcher is a valid script whose profile follows the rules", asy
   ];
   const script = await macosLauncher(rules, 4000, false);
   expect(spawnSync("bash", ["-n"], { input: script }).status).toBe(0);
+  expect(script).toContain("(deny process-info-pidinfo)\n(allow process-info-pidinfo (target same-sandbox))");
   expect(script).toContain('(deny file-read*\n  (subpath "/u/lanes")');
   expect(script).toContain('(allow file-read*\n  (subpath "/u/lanes/1")');
   expect(script).toContain('(allow file-write*\n  (subpath "/u/lanes/1")');
