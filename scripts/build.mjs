@@ -8,7 +8,13 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { installWhenNeeded, root, run } from "./install.mjs";
 
-const SETTINGS = ["tsconfig.json", "tsconfig.build.json", "package-lock.json", "scripts/bundle-page.mjs"];
+const SETTINGS = [
+  "tsconfig.json",
+  "tsconfig.build.json",
+  "package-lock.json",
+  "scripts/bundle-page.mjs",
+  "scripts/bundle-cli.mjs",
+];
 const dist = join(root, "dist");
 const stamp = join(dist, ".source-hash");
 
@@ -29,5 +35,6 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
   // Types are checked by `npm run typecheck`.
   run(join(root, "node_modules", ".bin", "tsc"), ["--project", "tsconfig.build.json", "--noCheck"]);
   await (await import("./bundle-page.mjs")).bundlePage(dist);
+  await (await import("./bundle-cli.mjs")).bundleCli(dist);
   writeFileSync(stamp, hash);
 }

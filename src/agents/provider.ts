@@ -48,6 +48,12 @@ export interface AgentRequest {
   onEvent(event: AgentEvent): void;
 }
 
+/** What is known of a session before its task and its lane are. */
+export type SessionKind = Pick<
+  AgentRequest,
+  "role" | "system" | "tools" | "schema" | "provider" | "model" | "effort" | "maxTurns"
+>;
+
 export interface AgentResult {
   output: unknown;
   /** For this call alone. The engine records whatever part of it `usage` events have not reported. */
@@ -68,6 +74,8 @@ export interface Provider {
   run(request: AgentRequest): Promise<AgentResult>;
   /** `model` is the one that config asks for, and `inUse` names the run's providers, its own first. */
   account?(model?: string, inUse?: string[]): Promise<Account>;
+  /** A hint that these are likely to come. It may get ready, spending nothing, and lets go of all that at `until`. */
+  expect?(sessions: SessionKind[], until: AbortSignal): Promise<void>;
 }
 
 export type ProviderErrorKind =

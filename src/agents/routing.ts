@@ -13,6 +13,7 @@ import {
   type AgentResult,
   type Provider,
   ProviderError,
+  type SessionKind,
 } from "./provider.ts";
 
 /** `model` and `stronger_model` name models of the run's provider, so a role on another does not get them. */
@@ -83,6 +84,15 @@ export class Router implements Provider {
     const [first] = accounts as [Account];
     const payers = accounts.map(({ payer }, index) => (index === 0 ? payer : `${payer} (${inUse[index]})`));
     return { ...first, payer: payers.join(" and "), notional: accounts.every(({ notional }) => notional) };
+  }
+
+  async expect(sessions: SessionKind[], until: AbortSignal): Promise<void> {
+    const hints = [...this.#providers].map(([name, serving]) => {
+      const own = sessions.filter(({ provider = this.#config.provider }) => provider === name);
+      const kinds = own.map((kind) => ({ ...kind, model: this.#model(name, kind.model) }));
+      return kinds.length > 0 && serving.expect?.(kinds, until);
+    });
+    await Promise.all(hints);
   }
 
   /** All that may pay for a provider's roles. It is enough that one can. */

@@ -117,7 +117,7 @@ function initialState({ charter, at }: EventOf<"run.started">): RunState {
     history: [],
     queue: [],
     suspects: 0,
-    streak: 0,
+    probation: 1,
     recentConflicts: 0,
     sensitive: false,
     cursors: new Map(),

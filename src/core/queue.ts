@@ -103,7 +103,7 @@ function land(state: RunState, entry: RunState["queue"][number], event: EventOf<
   task.evidence = Object.hasOwn(event.evidence, entry.task) ? event.evidence[entry.task] : undefined;
   record(state, entry, "task");
   setStatus(state, task, "landed");
-  state.streak += 1;
+  state.probation = Math.max(0, state.probation - 1);
   for (const [id, what] of Object.entries(task.evidence?.proved ?? {})) {
     const criterion = state.criteria.get(id);
     if (criterion) criterion.proof = { by: state.stories.has(what) ? "story" : "test", what, commit: event.commit };

@@ -10,11 +10,10 @@ import { dependenciesOf, isDone, precedence, tasksWith } from "./task-index.ts";
 /** How far down the ready list to look for a task that touches other paths. */
 const LOOKAHEAD = 32;
 const MAX_BATCH = 32;
-const TRUSTED_STREAK = 3;
 
 /** Work may build on the queue before its checks end only while checks have been passing. */
 export function queueIsTrusted(state: RunState): boolean {
-  return state.streak >= TRUSTED_STREAK && state.suspects === 0;
+  return state.probation === 0 && state.suspects === 0;
 }
 
 /** Best first. `allowed` leaves out what a cap holds back. */

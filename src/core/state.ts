@@ -218,8 +218,8 @@ export interface RunState {
   queue: Array<Change & { task: string }>;
   /** The first so many queued tasks hold a culprit. */
   suspects: number;
-  /** Tasks landed since one was last sent back. */
-  streak: number;
+  /** How many more tasks must land before work builds on commits that are still being checked. */
+  probation: number;
   recentConflicts: number;
   sensitive: boolean;
   cursors: Map<string, Cursor>;

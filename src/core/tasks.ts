@@ -3,6 +3,8 @@ import { dropQueueFrom } from "./queue.ts";
 import type { Handlers, RunState, TaskState } from "./state.ts";
 import { isDone, setStatus, tasksWith } from "./task-index.ts";
 
+/** Landings, after a task is sent back. */
+const PROBATION = 3;
 const SAME_DIAGNOSTIC_LIMIT = 3;
 
 export const taskHandlers: Handlers = {
@@ -31,7 +33,7 @@ export const taskHandlers: Handlers = {
   "task.returned"(state, { task: id, report, fingerprint }) {
     const task = withdraw(state, id);
     if (!task) return;
-    state.streak = 0;
+    state.probation = PROBATION;
     task.attempts += 1;
     task.repeats = task.fingerprint === fingerprint ? task.repeats + 1 : 1;
     Object.assign(task, { fingerprint, feedback: report });

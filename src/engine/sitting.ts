@@ -34,11 +34,13 @@ import { anySignal } from "../workspace/signals.ts";
 import { execute } from "./executor.ts";
 import { limitsOf, mergeChoices, withChoices } from "./limits.ts";
 import { quoter } from "./quote.ts";
-import { warmLanes } from "./warm.ts";
+import { lookAhead, warmLanes } from "./warm.ts";
 
 const INBOX_POLL_MS = 250;
 /** An agent's runtime, with a test run beside it. */
 const LANE_BYTES = 500 * 2 ** 20;
+/** In lanes. */
+const ROOM_FOR_WAITING_RUNTIMES = 3;
 
 export interface Sitting extends Pace, Pick<Limits, "answers" | "maxSessions" | "only"> {
   repo: Repo;
@@ -92,6 +94,11 @@ export async function sit(sitting: Sitting): Promise<void> {
   if (!choices.temporal) journal.listen(warmLanes(workspace));
   const shared = { repo, config, provider, person, dir, state, record, lanes: workspace.lanes };
   const context: RunContext = { ...shared, quote: quoter(shared, signal) };
+  const over = new AbortController();
+  if (!choices.temporal && !errandsOnly && lanesThatFit() >= limits.lanes + ROOM_FOR_WAITING_RUNTIMES) {
+    context.lookAhead = (checks) => lookAhead(context, over.signal, checks);
+    journal.listen(({ type }) => type === "session.opened" && lookAhead(context, over.signal));
+  }
   const readInbox = (obeysStop: boolean): void =>
     drain(dir, (message) => {
       try {
@@ -140,6 +147,7 @@ export async function sit(sitting: Sitting): Promise<void> {
     if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
   } finally {
     clearInterval(poll);
+    over.abort();
     await Promise.all([workspace.close(), tracker?.close(), fleet?.close()]);
   }
 }

@@ -1,4 +1,5 @@
 import { requiredReviewers } from "../core/review.ts";
+import type { RunContext } from "../steps/context.ts";
 import type { Listener } from "../store/journal.ts";
 import type { Purpose } from "../workspace/lanes/lanes.ts";
 import type { Workspace } from "../workspace/open.ts";
@@ -30,4 +31,11 @@ export function warmLanes(workspace: Workspace): Listener {
     warm("qa", 1);
     warm("read", requiredReviewers(state).length - 1);
   };
+}
+
+/** A hint costs nothing but a process, and the session that follows meets any failure. */
+export function lookAhead({ state, config, provider }: RunContext, until: AbortSignal, checks = state.checks): void {
+  import("../steps/expected.ts")
+    .then(({ expectedSessions }) => provider.expect?.(expectedSessions({ ...state, checks }, config), until))
+    .catch(() => {});
 }

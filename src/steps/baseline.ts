@@ -10,6 +10,7 @@ import { hasUnitTests } from "../core/evidence.ts";
 import { some } from "../core/text.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Repo } from "../workspace/git/repo.ts";
+import type { WithCheckout } from "../workspace/types.ts";
 import { benchOf, type Performer } from "./context.ts";
 
 export const baseline: Performer<"baseline"> = async (_, context) => {
@@ -21,7 +22,14 @@ export const baseline: Performer<"baseline"> = async (_, context) => {
     checksAt(repo, config, commit),
     context.provider.account?.(config.model, providersInUse(config, state.charter.roles)),
   ]);
-  const { summaries, redStories, problems } = await takeBaseline(bench, { commit, checks, stories });
+  // Not sooner: loading an agent's SDK would hold up the start of the first command.
+  const withCheckout: WithCheckout = (at, use) =>
+    bench.withCheckout(at, (place) => {
+      context.lookAhead?.(checks);
+      return use(place);
+    });
+  const taking = { commit, checks, stories };
+  const { summaries, redStories, problems } = await takeBaseline({ ...bench, withCheckout }, taking);
   if (problems.length > 0) throw new UsageError(problems.join("\n"), "Nothing has been spent.");
 
   const notes = [

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Provider } from "../agents/provider.ts";
 import type { Bench } from "../checks/evidence/index.ts";
 import type { Happening } from "../core/events.ts";
+import type { Check } from "../core/evidence.ts";
 import type { Person } from "../core/person.ts";
 import type { RunState } from "../core/state.ts";
 import type { Step, StepOf } from "../core/steps.ts";
@@ -24,6 +25,8 @@ export interface RunContext {
   lanes(): Promise<Lanes>;
   /** Says who pays and how much, once in a sitting unless `again`. */
   quote(again?: boolean): Promise<void>;
+  /** Lets the provider get ready for the sessions that will follow once these checks are the run's. */
+  lookAhead?(checks: Check[]): void;
 }
 
 export interface StepContext extends RunContext {

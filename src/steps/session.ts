@@ -3,14 +3,16 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Output, OutputKind } from "../agents/outputs.ts";
-import { type AgentTool, ProviderError } from "../agents/provider.ts";
+import { type AgentTool, ProviderError, type SessionKind } from "../agents/provider.ts";
 import { repoMap } from "../agents/repo-map.ts";
 import { choose } from "../agents/routing.ts";
 import { CONTEXT_LIMIT, systemPrompt } from "../agents/system-prompt.ts";
 import { appTools } from "../checks/app/tools.ts";
 import { paragraphs, section } from "../core/prompt-parts.ts";
-import { type Role, triesProduct } from "../core/role.ts";
+import { triesProduct } from "../core/role.ts";
+import type { RunState } from "../core/state.ts";
 import { keyOf, type Step, taskOf } from "../core/steps.ts";
+import type { Config } from "../store/config/types.ts";
 import { castRole, OUT_OF_TURNS, qaTurns, schemaFor } from "../team/casting.ts";
 import { teamNotes } from "../team/prompts.ts";
 import type { Place } from "../workspace/types.ts";
@@ -61,13 +63,8 @@ export async function runSession<Kind extends OutputKind>(
   await context.quote();
   const { state, config } = context;
   const role = castRole(state, step);
-  const drivesApp = state.charter.projectKind === "web" && (role.output === "work" || triesProduct(role.output));
-  const app = drivesApp ? appTools(place, config) : undefined;
-  const session = new Conversation(
-    context,
-    step,
-    await requestFor(context, step, role, place, app?.tools ?? [], briefing),
-  );
+  const app = drivesApp(state, step) ? appTools(place, config) : undefined;
+  const session = new Conversation(context, step, await requestFor(context, step, place, app?.tools ?? [], briefing));
   const prompt = paragraphs(briefing.prompt, teamNotes(state, step), await overflow(state.context, place));
   try {
     let output = await session.ask<Kind>(prompt, briefing.resume).catch((error: unknown) => {
@@ -88,26 +85,43 @@ export async function runSession<Kind extends OutputKind>(
   }
 }
 
+export function drivesApp(state: RunState, step: Step): boolean {
+  const { output } = castRole(state, step);
+  return state.charter.projectKind === "web" && (output === "work" || triesProduct(output));
+}
+
+export function sessionKind(
+  state: RunState,
+  config: Config,
+  step: Step,
+  briefing?: Pick<Briefing<OutputKind>, "output" | "model">,
+): SessionKind {
+  const role = castRole(state, step);
+  return {
+    role: role.name,
+    system: systemPrompt(state, role),
+    tools: role.tools,
+    schema: schemaFor(state, briefing?.output ?? role.output),
+    ...choose(config, role, briefing?.model),
+    maxTurns: role.maxTurns ?? config.maxTurns ?? qaTurns(state, step),
+  };
+}
+
 async function requestFor<Kind extends OutputKind>(
   { state, config, repo, signal }: StepContext,
   step: Step,
-  role: Role,
   place: Place,
   extraTools: AgentTool[],
   briefing: Briefing<Kind>,
 ): Promise<SharedRequest> {
+  const kind = sessionKind(state, config, step, briefing);
   return {
-    role: role.name,
+    ...kind,
     task: taskOf(step),
-    name: `slipway/${basename(repo.root)}/${role.name}`,
-    system: systemPrompt(state, role),
+    name: `slipway/${basename(repo.root)}/${kind.role}`,
     cwd: place.dir,
-    tools: role.tools,
     extraTools,
-    schema: schemaFor(state, briefing.output),
     confinement: await place.confine(),
-    ...choose(config, role, briefing.model),
-    maxTurns: role.maxTurns ?? config.maxTurns ?? qaTurns(state, step),
     timeoutSeconds: 60 * (briefing.timeoutMinutes ?? config.timeoutMinutes),
     stallSeconds: config.stallSeconds,
     signal,

@@ -1,23 +1,11 @@
 import { z } from "zod";
-import type { Price } from "../../store/config/types.ts";
 import { deadline } from "../../workspace/deadline.ts";
 import type { Refusal } from "../endpoints/cooling.ts";
 import { type Endpoint, safeLine } from "../endpoints/endpoint.ts";
-import type { EndpointPool } from "../endpoints/pool.ts";
 import { type AgentEvent, type AgentRequest, type AgentResult, ProviderError } from "../provider.ts";
 import { repairPrompt } from "../session-words.ts";
 import { exchange } from "./exchange.ts";
-import { optionsFor } from "./options.ts";
-import { sessionEnv } from "./runtime-env.ts";
-import { type McpServers, shellEnv } from "./shell.ts";
-
-export interface Setup {
-  pool: EndpointPool;
-  /** The folder of the shell scripts. */
-  scripts: string;
-  prices: Record<string, Price>;
-  mcpServers: McpServers;
-}
+import { launch, type Setup } from "./launch.ts";
 
 /** What the runtime itself says after an interruption. */
 const GO_ON = "Continue from where you left off.";
@@ -52,7 +40,7 @@ class Conversation {
   }
 
   async #ask(): Promise<unknown> {
-    const { pool, scripts, prices, mcpServers } = this.#setup;
+    const { pool, spares, prices } = this.#setup;
     const request = this.#request;
     for (;;) {
       request.signal.throwIfAborted();
@@ -60,20 +48,12 @@ class Conversation {
       if (maxTurns !== undefined && maxTurns <= 0) throw new ProviderError("turns", "The agent used all of its turns.");
       const endpoint = pool.pick(request.model, this.#tried);
       const onEvent = (event: AgentEvent): void => this.#note(event, endpoint);
-      const options = {
-        ...optionsFor(request, mcpServers, (hint) => onEvent({ type: "activity", text: `Refused: ${hint}` })),
-        env: {
-          ...sessionEnv(request, endpoint.env, pool.hasOpenLimit(endpoint)),
-          ...shellEnv(scripts, request.confinement.shell, mcpServers),
-        },
-        model: endpoint.model ?? request.model,
-        maxTurns,
-      };
-      const ending = await exchange(
-        { ...request, prompt: this.#prompt, resume: this.#session, onEvent },
-        options,
-        prices,
-      );
+      const call = { ...request, prompt: this.#prompt, resume: this.#session, maxTurns, onEvent };
+      const ending = await exchange(call, launch(call, endpoint, this.#setup), prices);
+      if (ending === "unclaimed") {
+        spares.giveUp();
+        continue;
+      }
       if ("output" in ending) return ending.output;
 
       const reason = safeLine(ending.reason, endpoint);

@@ -1,4 +1,4 @@
-import type { Options, SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
 import { messageOf } from "../../core/errors.ts";
 import type { Price } from "../../store/config/types.ts";
 import { type Deadline, deadline } from "../../workspace/deadline.ts";
@@ -6,7 +6,7 @@ import type { AgentRequest } from "../provider.ts";
 import { activitiesOf, ToolWatch } from "./activity.ts";
 import { type ApiSigns, type Failure, failureOfResult, refusalOfRetry } from "./failure.ts";
 import { Meter } from "./meter.ts";
-import { startRuntime } from "./runtime.ts";
+import { type Runtime, Unclaimed } from "./runtime.ts";
 
 export type Ending = { output: unknown } | Failure;
 
@@ -45,16 +45,15 @@ function reader({ cwd, resume, onEvent }: AgentRequest, prices: Record<string, P
   };
 }
 
-/** Gives one prompt to one runtime process. However it ends, the process and all that it started are gone. */
+/** Follows one runtime process through one prompt. However it ends, the process and all that it started are gone. */
 export async function exchange(
   request: AgentRequest,
-  options: Options,
+  runtime: Runtime,
   prices: Record<string, Price>,
-): Promise<Ending> {
+): Promise<Ending | "unclaimed"> {
   const { signal, stallSeconds } = request;
   const read = reader(request, prices);
   const tools = new ToolWatch();
-  const runtime = startRuntime(request.prompt, { ...options, resume: request.resume });
   let ending: Ending | undefined;
   const end = (how?: Ending): void => {
     ending ??= how;
@@ -77,6 +76,7 @@ export async function exchange(
       silence = allowSilence(stallSeconds);
     }
   } catch (error) {
+    if (error instanceof Unclaimed && !signal.aborted) return "unclaimed";
     ending ??= { kind: "crashed", reason: `${messageOf(error)} ${runtime.lastWords()}` };
   } finally {
     silence.cancel();

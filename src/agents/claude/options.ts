@@ -1,7 +1,6 @@
 import { createSdkMcpServer, type McpServerConfig, type Options, tool } from "@anthropic-ai/claude-agent-sdk/core";
 import { z } from "zod";
-import type { AgentRequest, AgentTool } from "../provider.ts";
-import { guard } from "./guard.ts";
+import type { AgentRequest, AgentTool, SessionKind } from "../provider.ts";
 import { type McpServers, markServers } from "./shell.ts";
 
 /** Nothing is loaded from the user's or the project's Claude Code set-up, and a prompt is only text. */
@@ -28,31 +27,31 @@ function serve(tools: AgentTool[]): McpServerConfig {
 }
 
 /** The nearest of Claude's levels. */
-function effortOf({ effort }: AgentRequest): Options["effort"] {
+function effortOf({ effort }: SessionKind): Options["effort"] {
   if (effort === "minimal") return "low";
   return effort === "ultra" ? "max" : effort;
 }
 
-/** The user's own servers go to the roles that can run commands: developers and QA. */
-export function optionsFor(
-  request: AgentRequest,
-  usersServers: McpServers,
-  onRefusal: (hint: string) => void,
-): Options {
-  const { $schema, ...schema } = z.toJSONSchema(request.schema, { target: "draft-7", io: "input" });
+export function optionsFor(kind: SessionKind): Options {
+  const { $schema, ...schema } = z.toJSONSchema(kind.schema, { target: "draft-7", io: "input" });
   return {
     ...ISOLATED,
-    cwd: request.cwd,
-    title: request.name,
-    systemPrompt: request.system,
-    tools: request.tools,
-    effort: effortOf(request),
-    mcpServers: {
-      ...(request.tools.includes("Bash") ? (markServers(usersServers) as Record<string, McpServerConfig>) : {}),
-      ...(request.extraTools.length > 0 ? { slipway: serve(request.extraTools) } : {}),
-    },
-    hooks: { PreToolUse: [{ hooks: [guard(request, onRefusal)] }] },
+    systemPrompt: kind.system,
+    tools: kind.tools,
+    effort: effortOf(kind),
+    maxTurns: kind.maxTurns,
     outputFormat: { type: "json_schema", schema },
     includePartialMessages: true,
+  };
+}
+
+/** The user's own servers go to the roles that can run commands: developers and QA. */
+export function serversFor(
+  { tools, extraTools }: Pick<AgentRequest, "tools" | "extraTools">,
+  usersServers: McpServers,
+): Record<string, McpServerConfig> {
+  return {
+    ...(tools.includes("Bash") ? (markServers(usersServers) as Record<string, McpServerConfig>) : {}),
+    ...(extraTools.length > 0 ? { slipway: serve(extraTools) } : {}),
   };
 }

@@ -5,7 +5,8 @@ import { stateHome } from "../../store/home.ts";
 import { type Endpoint, endpointsIn } from "../endpoints/endpoint.ts";
 import { type EnvSources, howToPay, loadEnv } from "../endpoints/env-files.ts";
 import { EndpointPool } from "../endpoints/pool.ts";
-import type { Account, AgentRequest, AgentResult, Provider } from "../provider.ts";
+import type { Account, AgentRequest, AgentResult, Provider, SessionKind } from "../provider.ts";
+import type { Setup } from "./launch.ts";
 import { installScripts, type McpServers } from "./shell.ts";
 
 export interface ClaudeCodeOptions extends EnvSources {
@@ -19,27 +20,24 @@ export interface ClaudeCodeOptions extends EnvSources {
 export class ClaudeCodeProvider implements Provider {
   readonly #options: ClaudeCodeOptions;
   #pool: Promise<EndpointPool> | undefined;
-  #scripts: Promise<string> | undefined;
+  #setup: Promise<Setup> | undefined;
 
   constructor(options: ClaudeCodeOptions = {}) {
     this.#options = options;
   }
 
   async run(request: AgentRequest): Promise<AgentResult> {
-    const { env, prices = {}, mcpServers = {} } = this.#options;
-    this.#scripts ??= installScripts(join(stateHome(env), "runtime"));
-    const [pool, scripts, { converse }] = await Promise.all([
-      this.#endpoints(),
-      this.#scripts,
-      import("./conversation.ts"),
-    ]);
-    return converse(request, { pool, scripts, prices, mcpServers });
+    const [setup, { converse }] = await Promise.all([this.#setUp(), import("./conversation.ts")]);
+    return converse(request, setup);
+  }
+
+  async expect(sessions: SessionKind[], until: AbortSignal): Promise<void> {
+    const [setup, { launchAhead }] = await Promise.all([this.#setUp(), import("./launch.ts")]);
+    launchAhead(sessions, until, setup);
   }
 
   async account(wanted?: string): Promise<Account> {
     const [first, ...others] = (await this.#endpoints()).endpoints as [Endpoint, ...Endpoint[]];
-    // A session follows, so the SDK loads while the baseline's commands run. `run` meets any failure.
-    import("./conversation.ts").catch(() => {});
     const model = first.model ?? wanted ?? first.env.ANTHROPIC_MODEL;
     if (first.kind !== "login") {
       const payer = [first, ...others].map(({ kind, name, address }) =>
@@ -51,6 +49,16 @@ export class ClaudeCodeProvider implements Provider {
     const login = await ownLogin(first.env);
     if (!login) throw new UsageError("There is no API key or login to pay with.", await howToPay(this.#options.root));
     return { ...login, model };
+  }
+
+  #setUp(): Promise<Setup> {
+    const { env, prices = {}, mcpServers = {} } = this.#options;
+    this.#setup ??= Promise.all([
+      this.#endpoints(),
+      installScripts(join(stateHome(env), "runtime")),
+      import("./spares.ts"),
+    ]).then(([pool, scripts, { Spares }]) => ({ pool, scripts, spares: new Spares(scripts), prices, mcpServers }));
+    return this.#setup;
   }
 
   #endpoints(): Promise<EndpointPool> {

@@ -5,7 +5,7 @@ import type { AgentRequest } from "../provider.ts";
 
 /** A tracker's key, or set by a Claude Code session that started Slipway, or able to load code or turn the guard off. */
 const NOT_INHERITED =
-  /^(LINEAR_API_KEY|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|CLAUDECODE|CLAUDE_ENV_FILE|BASH_ENV|ENV|BUN_OPTIONS|CLAUDE_CODE_(SIMPLE|ENTRYPOINT|SSE_PORT|SESSION_ID|SKIP_PROMPT_HISTORY|RETRY_WATCHDOG|MAX_RETRIES|SHELL.*|PLUGIN.*))$/;
+  /^(LINEAR_API_KEY|(GH|GITHUB)(_ENTERPRISE)?_TOKEN|CLAUDECODE|CLAUDE_ENV_FILE|BASH_ENV|ENV|BUN_OPTIONS|CLAUDE_CODE_(SIMPLE|ENTRYPOINT|SSE_PORT|SESSION_ID|SKIP_PROMPT_HISTORY|RETRY_WATCHDOG|MAX_RETRIES|SHELL.*|PLUGIN.*)|SLIPWAY_MCP_SERVER)$/;
 
 const TURNED_OFF = [
   // Each of these would load or run something that Slipway did not choose.
@@ -54,10 +54,16 @@ function headersFor(request: AgentRequest, usersOwn: string | undefined): string
  * The runtime gives a refusal's reset time only when it means to wait for it, and the server's words only when it gives
  * up. So it is told to wait, unless `wantsWords`.
  */
-export function sessionEnv(request: AgentRequest, env: Env, wantsWords: boolean): Env {
+export function endpointEnv(env: Env, wantsWords: boolean): Env {
   return {
     ...baseEnv(env),
     ...(wantsWords ? { CLAUDE_CODE_MAX_RETRIES: "0" } : { CLAUDE_CODE_RETRY_WATCHDOG: "1" }),
+  };
+}
+
+/** The runtime reads these as it needs them, so they can be set after it has started. */
+export function sessionEnv(request: AgentRequest, env: Env): Record<string, string> {
+  return {
     ANTHROPIC_CUSTOM_HEADERS: headersFor(request, env.ANTHROPIC_CUSTOM_HEADERS),
     CLAUDE_CODE_TMPDIR: request.confinement.tmp,
   };

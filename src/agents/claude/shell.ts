@@ -34,12 +34,11 @@ export async function installScripts(folder: string): Promise<string> {
 }
 
 /** Sends each of the agent's commands to the confinement's shell. */
-export function shellEnv(scripts: string, confinedShell: string, servers: McpServers): Env {
+export function shellEnv(scripts: string, confinedShell: string, servers: McpServers): Record<string, string> {
   return {
     CLAUDE_CODE_SHELL: join(scripts, "bash"),
     CLAUDE_CODE_SHELL_PREFIX: Object.keys(servers).length > 0 ? join(scripts, "prefix") : confinedShell,
     SLIPWAY_SHELL: confinedShell,
-    SLIPWAY_MCP_SERVER: undefined,
   };
 }
 
