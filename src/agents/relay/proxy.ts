@@ -1,5 +1,5 @@
 import { type Dispatcher, EnvHttpProxyAgent } from "undici";
-import type { Env } from "../endpoints/env-files.ts";
+import type { Env } from "../../store/home.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
