@@ -22,13 +22,14 @@ export function developSteps(state: RunState, most: number, allowed: (step: Step
   const unmerged = tasksWith(state, "submitted").filter((task) => isMergeable(state, task));
   const waiting = candidates(state, allowed);
   const steps: Step[] = [];
-  while (steps.length < most) {
+  for (let taken = 0; taken < most; taken += 1) {
     const free = waiting.filter((task) => mayStart(state, task, [...busy, ...unmerged]));
     const next = free.find((task) => !busy.some((other) => overlap(task.task.paths, other.task.paths))) ?? free[0];
     if (!next) break;
     waiting.splice(waiting.indexOf(next), 1);
     busy.push(next);
-    steps.push(developStep(state, next));
+    // Otherwise what it builds on is being merged, which takes a moment, and its lane is kept for it.
+    if (isMergeable(state, next)) steps.push(developStep(state, next));
   }
   return steps;
 }
@@ -64,10 +65,15 @@ function candidates(state: RunState, allowed: (step: Step) => boolean): TaskStat
     if (suits(task)) found.push(task);
   }
   if (!queueIsTrusted(state)) return found;
-  const dependents = new Set(tasksWith(state, "queued").flatMap((task) => task.dependents.slice(0, LOOKAHEAD)));
+  const merge = mergeStep(state);
+  const merging = merge && (state.running.has("merge") || allowed(merge)) ? merge.tasks : [];
+  const built = new Set([...state.byStatus.queued, ...merging]);
+  const dependents = new Set([...built].flatMap((id) => state.tasks.get(id)?.dependents.slice(0, LOOKAHEAD) ?? []));
+  const isUnblocked = (task: TaskState): boolean =>
+    dependenciesOf(state, task).every((other) => isDone(other) || built.has(other.task.id));
   const early = [...dependents]
     .map((id) => state.tasks.get(id) as TaskState)
-    .filter((task) => task.status === "waiting" && isMergeable(state, task) && suits(task));
+    .filter((task) => task.status === "waiting" && isUnblocked(task) && suits(task));
   return [...found, ...early].sort((a, b) => precedence(b, a));
 }
 

@@ -76,6 +76,23 @@ test("a task builds on a queued commit only once checks have been passing", () =
   expect(Object.fromEntries(bases)).toEqual({ onA: "after-c", onD: "after-d" });
 });
 
+test("a finished task's lane is kept, while it is merged, for a dependent with more behind it", () => {
+  const chain = { next: { depends: ["root"] }, last: { depends: ["next"] } };
+  const run = planned({ first: {}, root: { depends: ["first"] }, ...chain, lone: {} }, { lanes: 1 });
+  run.start();
+  run.queue("first");
+  run.land("first");
+  expect(run.start()).toEqual(["develop:root"]);
+  run.record(
+    { type: "task.submitted", task: "root", submission: { files: ["root"] } },
+    { type: "step.ended", key: "develop:root" },
+  );
+  expect(run.start()).toEqual(["merge"]);
+  expect(run.start()).toEqual([]);
+  run.queue("root");
+  expect(run.start()).toEqual(["check", "develop:next"]);
+});
+
 test("a red batch is halved until one task is left, and those behind the culprit are merged again", () => {
   const run = planned({ a: {}, b: {}, c: {}, d: {} });
   run.start();
