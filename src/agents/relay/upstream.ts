@@ -1,4 +1,5 @@
 // One model request on its way from the agent to the vendor, and the reply on its way back.
+
 import type { ServerResponse } from "node:http";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
@@ -6,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, fetch, Response } from "undici";
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
+import { parseJson } from "../../core/json.ts";
 import type { Tokens } from "../../core/usage.ts";
 import { isOutage, type Refused } from "./refusal.ts";
 import type { Wire } from "./wires.ts";
@@ -30,14 +32,6 @@ export interface Call {
 
 const failure = z.object({ error: z.looseObject({ message: z.string() }) });
 const streamFailure = z.union([failure, z.object({ response: failure }).transform(({ response }) => response)]);
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function reasonOf(error: unknown): string {
   return messageOf(error instanceof Error && error.cause ? error.cause : error);
@@ -66,7 +60,7 @@ async function passOn(call: Call, reply: Response, to: ServerResponse): Promise<
     for await (const line of lines) {
       call.onData();
       characters += line.length;
-      const event = parsed(line.replace(/^data:/, ""));
+      const event = parseJson(line.replace(/^data:/, ""));
       reported = call.wire.usage.safeParse(event).data ?? reported;
       const failed = streamFailure.safeParse(event).data;
       if (failed) return { text: JSON.stringify(failed.error) };
