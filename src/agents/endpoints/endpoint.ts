@@ -22,9 +22,13 @@ const CLOUDS: Record<string, string> = {
   CLAUDE_CODE_USE_BEDROCK: "Amazon Bedrock",
   CLAUDE_CODE_USE_MANTLE: "Amazon Bedrock (Mantle)",
   CLAUDE_CODE_USE_ANTHROPIC_AWS: "Claude on AWS",
+  CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: "Claude on Google Cloud",
   CLAUDE_CODE_USE_VERTEX: "Google Vertex AI",
   CLAUDE_CODE_USE_FOUNDRY: "Microsoft Foundry",
 };
+
+const CLOUD_SECRET =
+  /^(ANTHROPIC_(FOUNDRY|AWS)_(API_KEY|AUTH_TOKEN)|AWS_(BEARER_TOKEN_BEDROCK|SECRET_ACCESS_KEY|SESSION_TOKEN))$/;
 
 /** Without the user name, path and query, any of which can hold a secret. */
 function addressOf(baseUrl: string, name: string): string {
@@ -35,7 +39,7 @@ function addressOf(baseUrl: string, name: string): string {
 
 function endpoint(kind: Endpoint["kind"], name: string, env: Env, model?: string): Endpoint {
   const baseUrl = env.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com";
-  const identity = JSON.stringify([kind, secretsIn(env), baseUrl, model, env.CLAUDE_CONFIG_DIR]);
+  const identity = JSON.stringify([kind, secretsIn(env, SECRET), baseUrl, model, env.CLAUDE_CONFIG_DIR]);
   const id = hashOf(identity, 24);
   return { id, kind, name, address: kind === "cloud" ? name : addressOf(baseUrl, name), model, env };
 }
@@ -47,7 +51,8 @@ function numberedKeys(env: Env, keyless: Env): Endpoint[] {
     .map((n) => {
       const own = {
         ANTHROPIC_API_KEY: env[`ANTHROPIC_API_KEY_${n}`],
-        ANTHROPIC_BASE_URL: env[`ANTHROPIC_BASE_URL_${n}`] ?? env.ANTHROPIC_BASE_URL,
+        // Other tools write it with the version, which the runtime adds itself.
+        ANTHROPIC_BASE_URL: env[`ANTHROPIC_BASE_URL_${n}`]?.replace(/\/v1\/?$/, "") ?? env.ANTHROPIC_BASE_URL,
       };
       return endpoint("key", `ANTHROPIC_API_KEY_${n}`, { ...keyless, ...own }, env[`ANTHROPIC_MODEL_${n}`]);
     });
@@ -58,7 +63,7 @@ export function endpointsIn(env: Env): Endpoint[] {
   const keyless = Object.fromEntries(Object.entries(env).filter(([name]) => !SECRET.test(name)));
   const { ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, CLAUDE_CODE_OAUTH_TOKEN } = env;
   const plain = { ...keyless, ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN };
-  const cloud = Object.entries(CLOUDS).find(([name]) => /^(1|true|yes|on)$/i.test(env[name] ?? ""));
+  const cloud = Object.entries(CLOUDS).find(([name]) => /^(1|true|yes|on)$/i.test(env[name]?.trim() ?? ""));
   if (cloud) return [endpoint("cloud", cloud[1], plain)];
 
   const found = numberedKeys(env, keyless);
@@ -71,13 +76,20 @@ export function endpointsIn(env: Env): Endpoint[] {
   return found.length > 0 ? found : [endpoint("login", "Claude Code's login", keyless)];
 }
 
-function secretsIn(env: Env): string[] {
-  return Object.entries(env).flatMap(([name, value]) => (value && SECRET.test(name) ? [value] : []));
+function secretsIn(env: Env, names: RegExp): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (value && names.test(name) ? [value] : []));
 }
 
 /** Text from a server or an agent as one short, plain line. A gateway's error may quote the key. */
 export function safeLine(text: string, { env }: Endpoint): string {
-  return lineWithout([...secretsIn(env), env.ANTHROPIC_BASE_URL?.match(/\/\/([^/]+)@/)?.[1] ?? ""], text);
+  return lineWithout(
+    [
+      ...secretsIn(env, SECRET),
+      ...secretsIn(env, CLOUD_SECRET),
+      env.ANTHROPIC_BASE_URL?.match(/\/\/([^/]+)@/)?.[1] ?? "",
+    ],
+    text,
+  );
 }
 
 export function lineWithout(secrets: string[], text: string): string {

@@ -24,7 +24,15 @@ test("keys are tried in the order of their numbers, and each runtime sees only i
   expect(safeLine("bad secret-two\nfor user:password", endpoints[0])).toBe("bad [key] for [key]");
 });
 
+test("a numbered address may end in the version, and a cloud's key is blanked out too", () => {
+  const [gateway] = endpointsIn({ ANTHROPIC_API_KEY_1: "k", ANTHROPIC_BASE_URL_1: "https://gateway.example/api/v1/" });
+  expect(gateway.env.ANTHROPIC_BASE_URL).toBe("https://gateway.example/api");
+  const [cloud] = endpointsIn({ CLAUDE_CODE_USE_FOUNDRY: "1", ANTHROPIC_FOUNDRY_API_KEY: "secret-cloud" });
+  expect(safeLine("bad secret-cloud", cloud)).toBe("bad [key]");
+});
+
 test.each([
+  [{ CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: "1", ANTHROPIC_API_KEY: "k" }, { payer: "Claude on Google Cloud" }],
   [
     {
       ANTHROPIC_API_KEY_1: "a",
