@@ -11,6 +11,7 @@ import { journalPath, lockPath } from "../src/store/journal-reader.ts";
 import { lockFile } from "../src/store/lock.ts";
 import { projectRoot } from "../src/store/runs.ts";
 import { launchChromium, linkOf } from "../test/support/browser.ts";
+import { pageTime } from "./page-time.ts";
 import { lines, simulatedRun, USUAL_TURNS, writeRun } from "./simulated-run.ts";
 
 const TASKS = Number(process.argv[2] ?? 2_000);
@@ -119,17 +120,6 @@ async function scrolled(page: Page, selector: string): Promise<string> {
   );
   const at = (share: number): string => ms(gaps.toSorted((a, b) => a - b)[Math.ceil(share * FRAMES) - 1] as number);
   return `frames while scrolling: median ${at(0.5)}, 95th percentile ${at(0.95)}, worst ${at(1)}; ${ms((await busy()) / FRAMES)} of processor time each; ${elements} elements`;
-}
-
-/** Counts the processor time of the page's main thread from now on, which other load hardly changes. */
-async function pageTime(page: Page): Promise<() => Promise<number>> {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  return async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    await session.detach();
-    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
-  };
 }
 
 async function timed(work: () => Promise<void>): Promise<number> {

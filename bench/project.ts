@@ -9,6 +9,8 @@ export interface Project {
   dir: string;
   home: string;
   run(command: string[], options?: Options): ResultPromise;
+  /** Hands what has been written there since to the user that commands run as. */
+  own(): Promise<void>;
   remove(): void;
 }
 
@@ -22,7 +24,10 @@ export async function makeProject(files: Record<string, string>, env: Record<str
     writeFileSync(join(dir, path), text);
   }
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-  if (user.uid) await execa("chown", ["-R", `${NOBODY}:${NOBODY}`, top]);
+  const own = async (): Promise<void> => {
+    if (user.uid) await execa("chown", ["-R", `${NOBODY}:${NOBODY}`, top]);
+  };
+  await own();
   const PATH = [dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin", "/opt/homebrew/bin"].join(":");
   const run: Project["run"] = ([file = "", ...args], options) =>
     execa(file, args, {
@@ -34,5 +39,5 @@ export async function makeProject(files: Record<string, string>, env: Record<str
       env: { HOME: home, ...env, PATH: env.PATH ? `${env.PATH}:${PATH}` : PATH },
     });
   await run(["sh", "-c", "git init -qb main && git add -A && git commit -qm Start"]);
-  return { dir, home, run, remove: () => rmSync(top, { recursive: true, force: true, maxRetries: 3 }) };
+  return { dir, home, run, own, remove: () => rmSync(top, { recursive: true, force: true, maxRetries: 3 }) };
 }

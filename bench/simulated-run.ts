@@ -65,7 +65,7 @@ export function simulatedRun(run: string, tasks: number, turns: number): Event[]
       advance(state, structuredClone(events.at(-1) as Event));
     }
   };
-  record(plan(tasks), { type: "sitting.started", limits: LIMITS, choices: {} });
+  record(plan(tasks), { type: "sitting.started", limits: LIMITS, choices: { budgetUsd: LIMITS.budgetUsd } });
 
   const active: Array<{ step: Step; due: number }> = [];
   for (;;) {
