@@ -16,7 +16,7 @@ export class Document {
   readonly name: string;
   readonly text: string;
   /** The offset at which each line starts. */
-  readonly starts: number[] = [0];
+  readonly starts: Uint32Array;
   readonly #encoding: ReturnType<typeof getBOMEncoding>;
 
   constructor(bytes: Uint8Array, name: string) {
@@ -24,9 +24,7 @@ export class Document {
     this.name = name;
     this.text = decodeText(bytes);
     this.#encoding = getBOMEncoding(bytes);
-    for (const end of this.text.matchAll(LINE_END)) {
-      if (this.starts.push(end.index + end[0].length) > MAX_PARTS) throw tooMany("lines", MAX_PARTS);
-    }
+    this.starts = lineStarts(this.text);
     // Text that does not encode back to the same bytes was misread, and marking it would spoil the file.
     const misread = this.edited([]).equals(bytes) ? this.text.indexOf("\0") : this.text.indexOf("\uFFFD");
     if (misread >= 0) {
@@ -62,6 +60,18 @@ export class Document {
     if (this.#encoding === "utf-16be") return Buffer.from(text, "utf16le").swap16();
     return Buffer.from(text, this.#encoding ?? "utf-8");
   }
+}
+
+function lineStarts(text: string): Uint32Array {
+  // The part that is never written takes no memory.
+  const starts = new Uint32Array(Math.min(text.length + 1, MAX_PARTS));
+  const ends = new RegExp(LINE_END);
+  let lines = 1;
+  for (; ends.test(text); lines += 1) {
+    if (lines === MAX_PARTS) throw tooMany("lines", MAX_PARTS);
+    starts[lines] = ends.lastIndex;
+  }
+  return starts.subarray(0, lines);
 }
 
 /** Makes a view of a document that is built once, however many formats look at it. */

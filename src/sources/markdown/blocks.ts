@@ -1,5 +1,6 @@
 import MarkdownIt, { type StateBlock } from "markdown-it";
 import { MAX_DEPTH, MAX_PARTS, tooDeep, tooMany } from "../limits.ts";
+import { lineTable } from "./line-table.ts";
 
 type Token = StateBlock["tokens"][number];
 
@@ -57,8 +58,8 @@ function skipComment(state: StateBlock, start: number, end: number, silent: bool
 export function parseBlocks(lines: string[]): Block[] {
   const tokens: Token[] = [];
   const outline = new Outline();
-  // Text copied from a web page has no-break spaces where Markdown needs plain ones.
-  parser.block.parse(lines.join("\n").replaceAll("\u00A0", " "), parser, { outline }, tokens);
+  const state = Object.assign(new parser.block.State("", parser, { outline }, tokens), lineTable(lines));
+  parser.block.tokenize(state, 0, state.lineMax);
   outline.drain(tokens);
   return outline.blocks;
 }
@@ -92,6 +93,12 @@ class Outline {
     const type = TYPES[token.type];
     if (!type || !token.map) return;
     const [start, end] = token.map;
+    const last = this.blocks.at(-1);
+    // Rules only keep other blocks apart, so a row of them is one.
+    if (type === "rule" && last?.type === "rule" && last.depth === this.#open.length) {
+      last.end = end;
+      return;
+    }
     const level = type === "heading" ? Number(token.tag.slice(1)) : 0;
     const block = { type, start, end, depth: this.#open.length, level, text: type === "fence" ? token.markup : "" };
     this.blocks.push(block);
