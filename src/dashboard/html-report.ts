@@ -1,15 +1,16 @@
 // The dashboard's evidence view as one file, which needs no server and loads nothing.
-import pLimit from "p-limit";
 import type { RunState } from "../core/state.ts";
 import { pickRun, runDir } from "../store/runs.ts";
 import { openRepo } from "../workspace/git/repo.ts";
 import { asItStands } from "../workspace/standing.ts";
 import { pageDocument } from "./document.ts";
-import { type EvidenceView, evidenceView, type Patch, patchOf, readScreenshot } from "./views/evidence.ts";
+import { type EvidenceView, evidenceView, readScreenshot } from "./views/evidence.ts";
+import { type Patch, patchesOf } from "./views/patches.ts";
 
 /** So that the file can still be sent by mail. The page says where something was left out. */
 const PATCH_BYTES = 8 * 2 ** 20;
 const SCREENSHOT_BYTES = 10 * 2 ** 20;
+const LANDINGS_AT_ONCE = 100;
 
 export async function renderHtmlReport(root: string, run: string): Promise<string> {
   const state = await asItStands(root, pickRun(root, run));
@@ -25,14 +26,19 @@ export async function renderHtmlReport(root: string, run: string): Promise<strin
 async function patches(root: string, state: RunState): Promise<Record<string, Patch>> {
   const repo = await openRepo(root);
   const leftOut = { text: "", problem: "This diff is left out, to keep the file small. `slipway diff` shows it." };
+  const landings = [...state.history.keys()];
+  const found: Record<string, Patch> = {};
   let room = PATCH_BYTES;
-  const entry = async (landing: number): Promise<[string, Patch]> => {
-    const patch = (room > 0 && (await patchOf(repo, state, landing))) || leftOut;
-    room -= patch.text.length;
-    return [`patch/${landing}`, patch];
-  };
-  const limit = pLimit(4);
-  return Object.fromEntries(await Promise.all(state.history.map((_, landing) => limit(entry, landing))));
+  for (let first = 0; first < landings.length; first += LANDINGS_AT_ONCE) {
+    const batch = landings.slice(first, first + LANDINGS_AT_ONCE);
+    const read = room > 0 ? await patchesOf(repo, state, batch) : undefined;
+    for (const landing of batch) {
+      const patch = (room > 0 && read?.get(landing)) || leftOut;
+      room -= patch.text.length;
+      found[`patch/${landing}`] = patch;
+    }
+  }
+  return found;
 }
 
 /** Every story's last screenshot comes before any of the earlier ones. */

@@ -10,9 +10,10 @@ import { pageDocument } from "./document.ts";
 import type { FollowedRun, Reading } from "./followed-run.ts";
 import { guard } from "./guard.ts";
 import type { Steering } from "./steering.ts";
-import { evidenceView, patchOf, readScreenshot } from "./views/evidence.ts";
+import { evidenceView, readScreenshot } from "./views/evidence.ts";
 import { headOf } from "./views/head.ts";
 import { overviewOf } from "./views/overview.ts";
+import { patchesOf } from "./views/patches.ts";
 import { taskDetail, taskRows } from "./views/tasks.ts";
 
 const RUN = "/api/runs/:project/:run";
@@ -61,7 +62,7 @@ export function routes(board: Board, steering: Steering, access: Access): Hono {
     return unlessKnown(
       c,
       `${state.history[landing]?.commit}`,
-      async () => (await patchOf(await openRepo(run.root), state, landing)) ?? missing("change"),
+      async () => (await patchesOf(await openRepo(run.root), state, [landing])).get(landing) ?? missing("change"),
     );
   });
   app.get(`${RUN}/screenshot`, (c) => {

@@ -5,7 +5,6 @@ import type { StoryStep } from "../../core/evidence.ts";
 import type { Landing, RunState } from "../../core/state.ts";
 import { type Evidence, evidenceOf } from "../../report/evidence.ts";
 import { staysInside } from "../../store/inside.ts";
-import type { Repo } from "../../workspace/git/repo.ts";
 
 export interface EvidenceView extends Evidence {
   /** The steps of each story that is a criterion's proof. */
@@ -13,13 +12,6 @@ export interface EvidenceView extends Evidence {
   landings: Array<Pick<Landing, "by" | "task" | "commit" | "lines"> & { files: number }>;
 }
 
-export interface Patch {
-  text: string;
-  /** Why there is no text. */
-  problem?: string;
-}
-
-const COMMIT = /^[0-9a-f]{40,64}$/;
 const LARGEST_SCREENSHOT = 20 * 2 ** 20;
 
 /** Screenshots are named from the run's folder, which stays true when the project has been moved. */
@@ -44,17 +36,6 @@ export function evidenceView(state: RunState): EvidenceView {
       files: files.length,
     })),
   };
-}
-
-/** What one landing changed. */
-export async function patchOf(repo: Repo, { history, charter }: RunState, landing: number): Promise<Patch | undefined> {
-  const [from, to] = [history[landing - 1]?.commit ?? charter.base, history[landing]?.commit];
-  // A journal can arrive with a clone, so what it calls a commit must not reach git as an option.
-  if (to === undefined || !COMMIT.test(from) || !COMMIT.test(to)) return undefined;
-  return repo.diff(from, to).then(
-    (text) => ({ text }),
-    () => ({ text: "", problem: "Git cannot show this change: its commit is no longer in the repository." }),
-  );
 }
 
 /** Undefined unless it is a PNG file that, with its links resolved, lies in the run's folder. */

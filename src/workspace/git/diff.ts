@@ -19,9 +19,15 @@ const GENERATED = /\.min\.(js|css)$|\.(js|css)\.map$|(^|\/)(Gemfile|composer|Pip
 /** Less than this of a file's patch tells a reader nothing. */
 const LEAST_SHARE = 400;
 const NOTE_BYTES = 80;
+const LIST = [...DIFF_TREE, "-z", "--raw", "--numstat"];
+const PATCH_OPTIONS = { config: { "core.bigFileThreshold": "8m" } };
 
 export async function changes(repo: Repo, from: string, to: string): Promise<FileChange[]> {
-  const output = fields(await repo.git([...DIFF_TREE, "-z", "--raw", "--numstat", from, to, "--"]));
+  return parseChanges(fields(await repo.git([...LIST, from, to, "--"])));
+}
+
+/** Reads the leading changes, each of which is three fields. */
+function parseChanges(output: string[]): FileChange[] {
   const found = parseRaw(output);
   return found.map(({ path, before, after }, i) => {
     const [added, removed] = output[found.length * 2 + i]?.split("\t") ?? [];
@@ -33,11 +39,15 @@ export async function changes(repo: Repo, from: string, to: string): Promise<Fil
 async function patches(repo: Repo, from: string, to: string, context: number): Promise<Patch[]> {
   const [changed, output] = await Promise.all([
     changes(repo, from, to),
-    repo.run([...DIFF_TREE, "-p", `-U${context}`, from, to, "--"], { config: { "core.bigFileThreshold": "8m" } }),
+    repo.run([...DIFF_TREE, "-p", `-U${context}`, from, to, "--"], PATCH_OPTIONS),
   ]);
+  return withTexts(changed, output.stdout.toString());
+}
+
+function withTexts(changed: FileChange[], patch: string): Patch[] {
   // By header, because a file that became a link has two sections.
   const sections = new Map<string, string>();
-  for (const section of output.stdout.toString().split(/(?<=\n)(?=diff --git )/)) {
+  for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
     const header = section.slice(0, section.indexOf("\n"));
     sections.set(header, (sections.get(header) ?? "") + section);
   }
@@ -46,9 +56,30 @@ async function patches(repo: Repo, from: string, to: string, context: number): P
 }
 
 export async function diff(repo: Repo, from: string, to: string, options: DiffOptions): Promise<string> {
+  return readable(await patches(repo, from, to, 3), options);
+}
+
+/** What `diff` gives for each range, from two processes in all. Each end is the full name of a commit that exists. */
+export async function diffs(repo: Repo, ranges: Array<{ from: string; to: string }>): Promise<string[]> {
+  const input = ranges.map(({ from, to }) => `${to} ${from}\n`).join("");
+  const [list, patch] = await Promise.all([
+    repo.git([...LIST, "--stdin", "--always"], { input }),
+    repo.run([...DIFF_TREE, "-p", "-U3", "--stdin", "--always"], { ...PATCH_OPTIONS, input }),
+  ]);
+  // Both put the commit's name before each range.
+  const [, ...texts] = patch.stdout.toString().split(/(?<![^\n])[0-9a-f]{40,64}\n/);
+  let rest = fields(list);
+  return texts.map((text) => {
+    const changed = parseChanges(rest.slice(1));
+    rest = rest.slice(1 + 3 * changed.length);
+    return readable(withTexts(changed, text), {});
+  });
+}
+
+function readable(all: Patch[], options: DiffOptions): string {
   const wanted = options.paths ? within(options.paths) : () => true;
   const excluded = within(options.exclude ?? []);
-  const texts = (await patches(repo, from, to, 3))
+  const texts = all
     .filter(({ path }) => wanted(path) && !excluded(path))
     .map(({ path, status, lines, text }) =>
       isLockfile(path) || GENERATED.test(path) ? `[${path}: ${status}, ${lines} generated lines not shown]\n` : text,

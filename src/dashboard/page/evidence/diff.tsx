@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Patch } from "../../views/evidence.ts";
+import type { Patch } from "../../views/patches.ts";
 import { useResource } from "../data.ts";
 import { Empty, Pending, Some } from "../parts/basics.tsx";
 import { type PatchFile, parsePatch } from "./patch.ts";
