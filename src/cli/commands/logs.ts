@@ -6,7 +6,7 @@ import { keyOf, roleOf, type Step, taskOf } from "../../core/steps.ts";
 import { some } from "../../core/text.ts";
 import { pickRun, projectRoot } from "../../store/runs.ts";
 import { followRun } from "../follow.ts";
-import { printJson, say, table } from "../output.ts";
+import { plain, printJson, say, table } from "../output.ts";
 import { logLine } from "../progress.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 
@@ -35,6 +35,12 @@ export async function logs(name: string | undefined, flags: LogsFlags): Promise<
   const left = new AbortController();
   if (flags.follow) process.once("SIGINT", () => left.abort());
 
+  const unsaid: string[] = [];
+  const flush = (): void => {
+    // Line by line, as an unfinished escape sequence would swallow what follows it.
+    if (unsaid.length > 0) say(unsaid.splice(0).map(plain).join("\n"));
+  };
+
   const onEvent = (event: Event, current: RunState): void => {
     if (event.type === "step.started") steps.set(keyOf(event.step), event.step);
     const step = event.type === "step.started" ? event.step : "key" in event ? steps.get(event.key) : undefined;
@@ -42,10 +48,11 @@ export async function logs(name: string | undefined, flags: LogsFlags): Promise<
     if (event.type === "session.opened" && step)
       sessions.set(event.id, { id: event.id, role: roleOf(step), task: taskOf(step) });
     const line = !flags.json && logLine(event, current, true);
-    if (line) say(line);
+    // All that one reading of the journal finds goes out in one write.
+    if (line && unsaid.push(line) === 1) process.nextTick(flush);
     if (flags.json) events.push(event);
   };
-  await followRun(root, run, { follow: flags.follow, signal: left.signal, onEvent });
+  await followRun(root, run, { follow: flags.follow, signal: left.signal, onEvent }).finally(flush);
 
   if (flags.json) printJson({ run, events, sessions: [...sessions.values()] });
   else if (sessions.size > 0) say(`\n${howToOpen([...sessions.values()], flags)}`);
@@ -63,6 +70,7 @@ function checkFilters({ tasks, charter, intakes, status }: RunState, { task, rol
 }
 
 function matches(event: Event, step: Step | undefined, { task, role }: LogsFlags): boolean {
+  if (task === undefined && role === undefined) return true;
   const tasks: unknown[] = [
     step && taskOf(step),
     step && "tasks" in step ? step.tasks : [],
