@@ -30,7 +30,7 @@ const USAGE = {
   model: "a-model",
   endpoint: "http://127.0.0.1",
 };
-const CHECK = { name: "test", kind: "unit", command: "true" } as const;
+const CHECK = { name: "test", kind: "unit", command: "npm test" } as const;
 const SUMMARY: CheckSummary = {
   name: "test",
   kind: "unit",

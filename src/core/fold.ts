@@ -42,6 +42,12 @@ const LAYERS = [
   checkpointHandlers,
 ];
 
+type Handler = (state: RunState, event: Event) => void;
+
+const HANDLERS_BY_TYPE = new Map<string, Handler[]>();
+for (const [type, handle] of LAYERS.flatMap((layer) => Object.entries(layer)))
+  HANDLERS_BY_TYPE.set(type, [...(HANDLERS_BY_TYPE.get(type) ?? []), handle as Handler]);
+
 export function fold(events: Iterable<Event>): RunState {
   let state: RunState | undefined;
   for (const event of events) {
@@ -58,8 +64,7 @@ export function advance(state: RunState, event: Event): void {
   if (state.status === "running" && event.type !== "sitting.started")
     state.workedMs += Math.max(0, event.at - state.updatedAt);
   state.updatedAt = event.at;
-  for (const layer of LAYERS)
-    (layer[event.type] as ((state: RunState, event: Event) => void) | undefined)?.(state, event);
+  for (const handle of HANDLERS_BY_TYPE.get(event.type) ?? []) handle(state, event);
 }
 
 function initialState({ charter, at }: EventOf<"run.started">): RunState {

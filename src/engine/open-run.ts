@@ -15,7 +15,7 @@ import {
   trackerNamed,
 } from "../sources/trackers/open.ts";
 import { Journal } from "../store/journal.ts";
-import { isLive, lastRunOf, readableRuns, runDir } from "../store/runs.ts";
+import { isLive, lastRunOf, openRuns, readableRuns, runDir } from "../store/runs.ts";
 import { branchRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { beginRun, type OpenedRun, type RunOptions } from "./begin-run.ts";
@@ -37,7 +37,7 @@ export async function openRun(
   { person, envFile }: Pick<Opening, "person" | "envFile"> = {},
 ): Promise<OpenedRun> {
   const { root } = repo;
-  const tracker = trackerNamed(root, input, () => readableRuns(root).find(isOpenBuild));
+  const tracker = trackerNamed(root, input, () => openRuns(root).find(isOpenBuild));
   const tracked = tracker && (await trackedSource(tracker, { repo, input, person, envFile, runs: readableRuns(root) }));
   const named = tracked ? {} : await readNamed(root, input);
   return openAlone(root, async () => {
@@ -51,9 +51,7 @@ export async function openRun(
 }
 
 async function openTracked(repo: Repo, tracked: TrackedSource, input: BuildInput): Promise<OpenedRun> {
-  const run = input.new
-    ? undefined
-    : readableRuns(repo.root).find((one) => isOpenBuild(one) && tracked.isFor(one.source));
+  const run = input.new ? undefined : openRuns(repo.root).find((one) => isOpenBuild(one) && tracked.isFor(one.source));
   if (!run || (await forgetIfHollow(repo, run))) {
     return beginRun(repo, await startingPoint(repo, tracked.files), await tracked.arrive(), input);
   }
@@ -68,7 +66,7 @@ export async function readNamed(root: string, { request, spec, newSpec, features
   if (file || further) return { file, further };
   if (request !== undefined && features !== undefined) throw new UsageError(ONLY_PROSE, "Name one with --spec.");
   if (request !== undefined) return { request };
-  const open = readableRuns(root).filter(isOpenBuild);
+  const open = openRuns(root).filter(isOpenBuild);
   const ofFile = open.find(buildsFile);
   const implied = ofFile ? specOf(root, ofFile.source) : usualFile(root);
   if (implied === undefined && open.length === 0) throw nothingToBuild();
@@ -77,7 +75,7 @@ export async function readNamed(root: string, { request, spec, newSpec, features
 
 function findOpen(root: string, { file, further, request }: Named): RunState | undefined {
   const known = request === undefined ? file : requestArrival(request).source;
-  if (!known) return readableRuns(root).find((run) => isOpenBuild(run) && (!further || buildsFile(run)));
+  if (!known) return openRuns(root).find((run) => isOpenBuild(run) && (!further || buildsFile(run)));
   const last = lastRunOf(root, known.key, slug(known.title, "run"));
   return last?.ended ? undefined : last;
 }
@@ -86,7 +84,7 @@ function findOpen(root: string, { file, further, request }: Named): RunState | u
 function findGrowing(root: string, { file, further }: Named): RunState | undefined {
   if (!file || further || !isSpec(file.backlog)) return undefined;
   if (!closedRuns(root).some(({ source }) => source.key === file.key)) return undefined;
-  return readableRuns(root).find((run) => isOpenBuild(run) && run.source.backlog?.generated);
+  return openRuns(root).find((run) => isOpenBuild(run) && run.source.backlog?.generated);
 }
 
 /** A run that found nothing to do holds nothing, and must not tie the next one to an old HEAD and an old file. */

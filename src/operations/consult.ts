@@ -11,7 +11,7 @@ import { openErrands } from "../engine/keyed-run.ts";
 import { openAsItIs } from "../engine/opening.ts";
 import { steer } from "../engine/steer.ts";
 import { describeCriteria, describeWork } from "../steps/intake-prompts.ts";
-import { isLive, pickRun, readableRuns } from "../store/runs.ts";
+import { isLive, openRuns, pickRun } from "../store/runs.ts";
 
 const MAX_QUESTION = 20_000;
 
@@ -37,10 +37,7 @@ export async function consult(
   { run: name, signal }: { run?: string; signal?: AbortSignal },
 ): Promise<Advice> {
   const { root } = repo;
-  const open =
-    name === undefined
-      ? readableRuns(root).find(({ ended, charter }) => !ended && !charter.errandsOnly)
-      : pickRun(root, name);
+  const open = name === undefined ? openRuns(root).find(({ charter }) => !charter.errandsOnly) : pickRun(root, name);
   const errand = consultation(input, open);
   const [errands, file] = [[errand], `.slipway/${errand.file}`];
   const ask = { kind: "errands", errands } as const;

@@ -21,7 +21,7 @@ import { sprintWork } from "../steps/goal-prompts.ts";
 import { planEdits } from "../steps/plan-file.ts";
 import { isFile } from "../store/files.ts";
 import { hashOf } from "../store/hash.ts";
-import { isLive, pickRun, readableRuns } from "../store/runs.ts";
+import { isLive, openRuns, pickRun } from "../store/runs.ts";
 import { withJournal } from "../store/with-journal.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { type RoadmapInput, roadmapErrands } from "./roadmap.ts";
@@ -73,7 +73,7 @@ export function meansRoadmap(root: string, input: BuildOrRoadmap): boolean {
   if (Object.entries(input).some(([key, value]) => !NO_SOURCE.has(key) && value !== undefined && value !== false))
     return false;
   if (usualFile(root) || !(input.orRoadmap || roadmapPath(root))) return false;
-  return Boolean(input.new) || !readableRuns(root).some(isOpenBuild);
+  return Boolean(input.new) || !openRuns(root).some(isOpenBuild);
 }
 
 /** One sprint. A roadmap that is missing is made first, in a run of its own, but under the same cap. */
@@ -106,9 +106,7 @@ export async function fromRoadmap(desk: Desk, input: PlanInput, options: Sitting
 export async function approve(repo: Repo, name?: string): Promise<Approval> {
   const { root } = repo;
   const waiting =
-    name === undefined
-      ? readableRuns(root).find((run) => hasShownPlan(run) || (!run.ended && briefIsWaiting(run)))
-      : pickRun(root, name);
+    name === undefined ? openRuns(root).find((run) => hasShownPlan(run) || briefIsWaiting(run)) : pickRun(root, name);
   if (!waiting) {
     const ofFile = `For ${SPRINT_FILE}, write \`approved: true\` in it, or run \`slipway sprint --auto-approve\`.`;
     const hint = isFile(join(root, SPRINT_FILE)) ? ofFile : "Make one with `slipway plan`.";
@@ -135,7 +133,7 @@ export async function sprint(desk: Desk, input: SprintInput, options: SittingOpt
   if (run !== undefined) return goOn(pickRun(repo.root, run));
   const file = join(repo.root, SPRINT_FILE);
   // The file's own run goes through `openRun`, which takes up what has been edited in it.
-  const others = readableRuns(repo.root).filter(({ ended, source }) => !ended && source.key !== `file:${SPRINT_FILE}`);
+  const others = openRuns(repo.root).filter(({ source }) => source.key !== `file:${SPRINT_FILE}`);
   const planned = others.filter(({ charter, goal }) => charter.judged && !goal);
   const waiting =
     others.find((run) => hasShownPlan(run) || run.brief?.cleared) ??

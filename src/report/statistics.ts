@@ -14,9 +14,11 @@ export interface CheckStatistics {
   meanMs: number;
 }
 
+const MAY_HOLD_SUMMARIES = /"summaries"|"run\.sealed"/;
+
 export function statisticsOf(root: string, run: string): CheckStatistics[] {
   const all = new Map<string, CheckStatistics>();
-  for (const event of new JournalReader(runDir(root, run)).read()) {
+  for (const event of new JournalReader(runDir(root, run)).read(MAY_HOLD_SUMMARIES)) {
     for (const { name, kind, status, errorCount, durationMs } of summariesIn(event)) {
       const row = all.get(name) ?? { name, kind, passed: 0, failed: 0, unverified: 0, errors: 0, meanMs: 0 };
       row[status] += 1;

@@ -1,15 +1,14 @@
 // A long run's state at some point of its journal, so that looking at the run need not read it all.
 // It is only a cache: the writer always folds the whole journal, and any doubt about it is settled by ignoring it.
-import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { RunState } from "../core/state.ts";
-import { journalPath, type Position } from "./journal-reader.ts";
+import { type Position, readTail } from "./journal-reader.ts";
 
 export const CHECKPOINT_FILE = "checkpoint";
 
 const LEAST_BYTES = 1 << 20;
-const TAIL_BYTES = 256;
 
 export interface Checkpoint extends Position {
   state: RunState;
@@ -39,12 +38,5 @@ export function readCheckpoint(dir: string): Checkpoint | undefined {
 
 /** It holds for this installation's fold, and for a journal that still has these bytes at that point. */
 function stampOf(dir: string, offset: number): string {
-  const tail = Buffer.alloc(TAIL_BYTES);
-  const fd = openSync(journalPath(dir), "r");
-  try {
-    readSync(fd, tail, 0, TAIL_BYTES, offset - TAIL_BYTES);
-  } finally {
-    closeSync(fd);
-  }
-  return `${statSync(new URL(import.meta.url)).ctimeMs} ${tail.toString("base64")}`;
+  return `${statSync(new URL(import.meta.url)).ctimeMs} ${readTail(dir, offset).toString("base64")}`;
 }

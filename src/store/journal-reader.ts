@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { type Event, JOURNAL_VERSION } from "../core/events.ts";
@@ -9,6 +9,7 @@ import type { RunState } from "../core/state.ts";
 const NEWLINE = 0x0a;
 /** Small enough for a chunk's text to die young, which the collector does not pay for. */
 const CHUNK_BYTES = 1 << 16;
+const TAIL_BYTES = 256;
 
 export function journalPath(dir: string): string {
   return join(dir, "journal.jsonl");
@@ -16,6 +17,18 @@ export function journalPath(dir: string): string {
 
 export function lockPath(dir: string): string {
   return join(dir, "lock");
+}
+
+/** The journal's bytes just before `offset`, or before its end. */
+export function readTail(dir: string, offset = statSync(journalPath(dir)).size): Buffer {
+  const tail = Buffer.alloc(Math.min(TAIL_BYTES, offset));
+  const fd = openSync(journalPath(dir), "r");
+  try {
+    readSync(fd, tail, 0, tail.length, offset - tail.length);
+  } finally {
+    closeSync(fd);
+  }
+  return tail;
 }
 
 export interface Position {
@@ -36,8 +49,8 @@ export class JournalReader {
     this.#path = journalPath(dir);
   }
 
-  /** Read it to its end before calling again. */
-  *read(): Generator<Event> {
+  /** Read it to its end before calling again. Lines that do not match `wanted` are passed over, which is far quicker. */
+  *read(wanted?: RegExp): Generator<Event> {
     const fd = openSync(this.#path, "r");
     try {
       let size = CHUNK_BYTES;
@@ -51,6 +64,7 @@ export class JournalReader {
         const lines = whole.toString().split("\n").slice(0, -1);
         for (let index = 0; index < lines.length; index += 1) {
           this.line += 1;
+          if (wanted?.test(lines[index] as string) === false) continue;
           const event = parseJson<Event>(lines[index] as string);
           // An editor may have put a newline after a torn line.
           if (event === undefined && index === lines.length - 1 && this.offset + whole.length === end) {

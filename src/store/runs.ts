@@ -2,10 +2,11 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../core/errors.ts";
+import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
 import { readCheckpoint } from "./checkpoint.ts";
-import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
+import { JournalReader, journalPath, lockPath, readTail } from "./journal-reader.ts";
 import { isLocked } from "./lock.ts";
 
 const START_ONE = 'Start one with `slipway build "what you want"`.';
@@ -78,6 +79,7 @@ export function pickRun(root: string, name?: string, { orEnded = false } = {}): 
   }
   let latest: RunState | undefined;
   for (const run of runs) {
+    if (latest && latest.ended !== "done" && isPlainlyOver(root, run)) continue;
     const state = readRun(root, run);
     if (!state.ended) return state;
     // Finished errands are the latest only where nothing else has run.
@@ -116,12 +118,28 @@ export function featureReportPath(run: string, criterion: string): string {
 }
 
 /** The most recently active first. One damaged journal must not stop work that has another source. */
-export function readableRuns(root: string): RunState[] {
-  return listRuns(root).flatMap((run) => {
+export function readableRuns(root: string, runs = listRuns(root)): RunState[] {
+  return runs.flatMap((run) => {
     try {
       return readRun(root, run);
     } catch {
       return [];
     }
   });
+}
+
+/** Those of the readable runs that have not ended. It costs next to nothing for each closed one. */
+export function openRuns(root: string): RunState[] {
+  const runs = listRuns(root).filter((run) => !isPlainlyOver(root, run));
+  return readableRuns(root, runs).filter(({ ended }) => !ended);
+}
+
+/** By its last event alone, so false proves nothing. */
+function isPlainlyOver(root: string, run: string): boolean {
+  try {
+    const last: Event = JSON.parse(readTail(runDir(root, run)).toString().split("\n").at(-2) ?? "");
+    return last.type === "run.closed" || last.type === "run.discarded";
+  } catch {
+    return false;
+  }
 }
