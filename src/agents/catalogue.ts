@@ -1,10 +1,10 @@
 // The agents that Slipway can run, and how a provider is made from its settings.
 import { messageOf, UsageError } from "../core/errors.ts";
-import type { AgentKind, ProviderSettings } from "../store/config/types.ts";
+import { AGENT_KINDS, type AgentKind, type ProviderSettings } from "../store/config/types.ts";
 import type { Env } from "../store/home.ts";
-import { anyAgent, gemini, opencode } from "./acp/agents.ts";
+import { anyAgent } from "./acp/agents.ts";
 import { type ClaudeCodeOptions, ClaudeCodeProvider } from "./claude/provider.ts";
-import { codex } from "./codex/driver.ts";
+import * as drivers from "./drivers.ts";
 import { loadKey, whereKeysGo } from "./endpoints/env-files.ts";
 import { type Provider, ProviderError } from "./provider.ts";
 import type { Driver } from "./relay/driver.ts";
@@ -13,12 +13,7 @@ import { RelayedProvider } from "./relay/provider.ts";
 const OPENAI = { baseUrl: "https://api.openai.com/v1", keyEnv: "OPENAI_API_KEY" };
 const GOOGLE = { baseUrl: "https://generativelanguage.googleapis.com", keyEnv: "GEMINI_API_KEY" };
 
-const DRIVERS: Record<Exclude<AgentKind, "claude">, (settings: ProviderSettings) => Driver> = {
-  codex: () => codex,
-  gemini: () => gemini,
-  opencode: () => opencode,
-  acp: ({ api = "chat", command = [], env }) => anyAgent(api, command, env),
-};
+const DRIVERS: Record<Exclude<AgentKind, "claude" | "acp">, Driver> = drivers;
 
 const CLAUDE_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN$|USE_))/;
 
@@ -54,18 +49,16 @@ function claudeAt({ baseUrl, keyEnv, model }: ProviderSettings, options: ClaudeC
   };
 }
 
-export const BUILT_IN: Record<string, ProviderSettings> = {
-  claude: { agent: "claude" },
-  codex: { agent: "codex" },
-  gemini: { agent: "gemini" },
-  opencode: { agent: "opencode" },
-};
+/** Each agent is a provider by its own name, except `acp`, which is nothing without a command. */
+export const BUILT_IN: Record<string, ProviderSettings> = Object.fromEntries(
+  AGENT_KINDS.filter((agent) => agent !== "acp").map((agent) => [agent, { agent }]),
+);
 
 /** It costs nothing: each provider loads its runtime when it is first asked to run. */
 export function openProvider(name: string, settings: ProviderSettings, options: ClaudeCodeOptions): Provider {
-  const { agent, baseUrl, keyEnv, model } = settings;
+  const { agent, baseUrl, keyEnv, model, api = "chat", command = [], env } = settings;
   if (agent === "claude") return baseUrl || keyEnv ? claudeAt(settings, options) : new ClaudeCodeProvider(options);
-  const driver = DRIVERS[agent](settings);
+  const driver = agent === "acp" ? anyAgent(api, command, env) : DRIVERS[agent];
   const vendor = driver.api === "gemini" ? GOOGLE : OPENAI;
   return new RelayedProvider({
     ...options,
@@ -75,6 +68,5 @@ export function openProvider(name: string, settings: ProviderSettings, options: 
     // A vendor's key goes to another address only when it is named for it.
     keyEnv: keyEnv ?? (baseUrl ? undefined : vendor.keyEnv),
     model,
-    needsModel: agent === "opencode",
   });
 }

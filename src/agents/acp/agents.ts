@@ -54,6 +54,7 @@ const OPENCODE_OFF = `AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD PROJE
 export const opencode: Driver = {
   api: "chat",
   packages: [ACP_SDK, OPENCODE],
+  needsModel: true,
   converse,
   program({ home, tmp, modelUrl, key, model, system }) {
     const [settings, instructions] = [join(home, "opencode.json"), join(home, "instructions.md")];

@@ -34,6 +34,8 @@ export interface Driver {
   api: Api;
   /** The optional packages that it needs. */
   packages: string[];
+  /** Set for an agent that has no default model. */
+  needsModel?: boolean;
   program(surroundings: Surroundings): Program;
   /** Gives the agent each prompt once its last turn has ended. However it ends, the agent is gone. */
   converse(launch: Launch, prompts: Iterable<string>): Promise<void>;

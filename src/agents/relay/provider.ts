@@ -22,8 +22,6 @@ export interface RelayedOptions extends EnvSources {
   keyEnv?: string;
   /** For a request that names none. */
   model?: string;
-  /** Set for an agent that has no default model. */
-  needsModel?: boolean;
   prices?: Record<string, Price>;
 }
 
@@ -59,7 +57,7 @@ export class RelayedProvider implements Provider {
   }
 
   async account(wanted?: string): Promise<Account> {
-    const { name, driver, baseUrl, keyEnv, needsModel } = this.#options;
+    const { name, driver, baseUrl, keyEnv } = this.#options;
     const model = wanted ?? this.#options.model;
     requireOptional(driver.packages);
     if (keyEnv && !(await this.#key())) {
@@ -68,7 +66,7 @@ export class RelayedProvider implements Provider {
         `${whereKeysGo(keyEnv)} The agent's own login is not used: it would have to enter the sandbox.`,
       );
     }
-    if (needsModel && !model) {
+    if (driver.needsModel && !model) {
       throw new UsageError(`${name} has no default model.`, `Set model in [providers.${name}] in your own config.`);
     }
     return { payer: `${keyEnv ?? "no key"} at ${new URL(baseUrl).origin}`, model, notional: false };
