@@ -1,5 +1,4 @@
 // Which provider runs a role, and which stands in when it cannot.
-
 import { UsageError } from "../core/errors.ts";
 import type { Role } from "../core/role.ts";
 import { DEFAULT_PROVIDER } from "../store/config/defaults.ts";

@@ -6,7 +6,7 @@ import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Closing } from "../core/outcome.ts";
 import { branchOf, type RunState } from "../core/state.ts";
-import { owe, settle } from "../sources/trackers/owed.ts";
+import { owe, sendOwed } from "../sources/trackers/owed.ts";
 import { withProgress } from "../steps/marks.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Journal } from "../store/journal.ts";
@@ -53,7 +53,7 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
   if (partial) owe(journal);
   journal.record({ type: "run.closed", commit: result.commit, partial });
   await dropRefs(repo, run, partial ? ship.commit : undefined);
-  const untold = await settle(repo.root, journal, { signal: options.signal });
+  const untold = await sendOwed(repo.root, journal, { signal: options.signal });
   return { run, closed: true, untold, reasons: ship.missing, into: branch ?? "HEAD", commit: result.commit };
 }
 

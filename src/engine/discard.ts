@@ -1,7 +1,7 @@
 import { requireOpen } from "../core/ended.ts";
 import { UsageError } from "../core/errors.ts";
 import { branchOf } from "../core/state.ts";
-import { owe, settle } from "../sources/trackers/owed.ts";
+import { owe, sendOwed } from "../sources/trackers/owed.ts";
 import type { Journal } from "../store/journal.ts";
 import { branchRef, refsOf } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -31,5 +31,5 @@ export async function discardRun(repo: Repo, journal: Journal): Promise<Discarde
   owe(journal);
   journal.record({ type: "run.discarded" });
   await repo.deleteRefs(branchRef(run));
-  return { run, kept, untold: await settle(repo.root, journal) };
+  return { run, kept, untold: await sendOwed(repo.root, journal) };
 }

@@ -1,5 +1,4 @@
 // The spec-reviewer's opinion of a file, with no run and no repository.
-
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";

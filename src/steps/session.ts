@@ -1,5 +1,4 @@
 // Runs one role once, for a step.
-
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Output, OutputKind } from "../agents/outputs.ts";

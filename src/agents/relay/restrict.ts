@@ -1,4 +1,5 @@
 // A vendor fetches what a request links to, and that would be a way around the sandbox's network rules.
+import { isTable } from "../../core/json.ts";
 import type { ModelRequest, Wire } from "./wires.ts";
 
 const LEFT_OUT = "[A link to a file was left out.]";
@@ -19,22 +20,18 @@ export function restrict(wire: Wire, body: ModelRequest): object {
 function withoutLinks(value: unknown, wire: Wire): unknown {
   if (Array.isArray(value))
     return value.map((part) => (hasLink(part) ? wire.textPart(LEFT_OUT) : withoutLinks(part, wire)));
-  if (!isObject(value)) return value;
+  if (!isTable(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([name, inner]) => [name, TOOL_DATA.has(name) ? inner : withoutLinks(inner, wire)]),
   );
 }
 
 function hasLink(part: unknown): boolean {
-  if (!isObject(part)) return false;
+  if (!isTable(part)) return false;
   return Object.entries(part).some(([name, value]) => {
     if (typeof value !== "string") return !TOOL_DATA.has(name) && hasLink(value);
     // `file_data` is meant for base64, which has no colon, but some gateways take an address there.
     const isAddress = ADDRESS_FIELD.test(name) || (name === "file_data" && value.includes(":"));
     return isAddress && !value.startsWith("data:");
   });
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

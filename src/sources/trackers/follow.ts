@@ -4,7 +4,7 @@ import type { Event } from "../../core/events.ts";
 import type { Journal } from "../../store/journal.ts";
 import { adapterFor, hasBacklog } from "./adapter.ts";
 import { changesFor, firstLinks } from "./changes.ts";
-import { owe, settle } from "./owed.ts";
+import { owe, sendOwed } from "./owed.ts";
 import { backoffMs, pollMs } from "./patience.ts";
 import { type Adapter, Unavailable } from "./types.ts";
 
@@ -66,7 +66,7 @@ export class Follower {
     this.#closing.abort();
     clearTimeout(this.#timer);
     await this.#queue;
-    await settle(this.#root, this.#journal, { signal: limit.signal, limitedUntil: this.#limitedUntil });
+    await sendOwed(this.#root, this.#journal, { signal: limit.signal, limitedUntil: this.#limitedUntil });
   }
 
   #pollIn(ms: number): void {

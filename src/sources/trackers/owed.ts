@@ -24,7 +24,7 @@ export function owe({ dir, state }: Journal): void {
 }
 
 /** Sends what is owed. Gives the problem, if that cannot be done now. */
-export async function settle(
+export async function sendOwed(
   root: string,
   journal: Journal,
   { signal, limitedUntil = 0 }: { signal?: AbortSignal; limitedUntil?: number } = {},
@@ -67,7 +67,7 @@ export async function settleAll(root: string): Promise<{ sent: string[]; owed: D
       if (!(error instanceof RunBusyError)) throw error;
     });
     if (!journal) continue;
-    const problem = await settle(root, journal).finally(() => journal.close());
+    const problem = await sendOwed(root, journal).finally(() => journal.close());
     if (problem) result.owed.push({ run, problem });
     else result.sent.push(run);
   }

@@ -7,7 +7,7 @@ import { pickRun } from "../../../store/runs.ts";
 import { withJournal } from "../../../store/with-journal.ts";
 import { openRepo, type Repo } from "../../../workspace/git/repo.ts";
 import { shippable } from "../../../workspace/standing.ts";
-import { settle } from "../owed.ts";
+import { sendOwed } from "../owed.ts";
 import { orGiveUp, pollMs } from "../patience.ts";
 import { Unavailable } from "../types.ts";
 import { GitHub, Refusal } from "./client.ts";
@@ -63,7 +63,7 @@ export async function openPullRequest(options: PullRequestOptions): Promise<Offe
 export function offer(to: Destination, options: PullRequestOptions, patienceMs: number = 4 * pollMs()): Promise<Offer> {
   return withJournal(to.repo.root, to.run, async (journal) => {
     if (journal.state.ended) throw new UsageError(`Run ${to.run} has been ${journal.state.ended} already.`);
-    await settle(to.repo.root, journal, { signal: options.signal });
+    await sendOwed(to.repo.root, journal, { signal: options.signal });
     // The whole of it is tried again, since a call whose answer was lost may have gone through.
     return orGiveUp(() => attempt(to, journal, options), options.signal, patienceMs);
   });
