@@ -74,8 +74,10 @@ export async function sit(
   }
   printRun(state, flags.json ? process.stderr : process.stdout);
   const root = projectRoot(flags.projectDir ?? ".");
-  if (!state.ended && !isWithin(process.cwd(), root))
-    report(`The project is in ${relative(".", root)}. Run commands there, or add -C.`);
+  if (!state.ended && !isWithin(process.cwd(), root)) {
+    const folder = isWithin(root, process.cwd()) ? relative(".", root) : root;
+    report(`The project is in ${folder}. Run commands there, or add -C.`);
+  }
   if (flags.json) printJson({ ...summaryOf(state), ...more });
   if (state.status === "running") return EXIT.interrupted;
   if (state.status === "paused") return signal.aborted ? EXIT.interrupted : EXIT.paused;
