@@ -29,6 +29,14 @@ test("every relative link in the manual leads to a file, and to a heading in it"
   expect(broken).toEqual([]);
 });
 
+test("the page of commands has a row for each one that help lists", () => {
+  const program = createProgram();
+  const listed = program.createHelp().visibleCommands(program);
+  const firstCells = read("docs/commands.md").split("\n## ")[0].match(/^\| `[^|]+/gm);
+  const rows = [...firstCells.join("").matchAll(/`([a-z]+)/g)].map(([, name]) => name);
+  expect([...rows, "help"].sort()).toEqual(listed.map((command) => command.name()).sort());
+});
+
 test("every command that the manual types exists, with its flags", () => {
   const { commands } = createProgram();
   const typed = PAGES.flatMap((page) => [...read(page).matchAll(/(?:^|`|\$ )slipway ([a-z]+)([^`#|&\n]*)/gm)]);

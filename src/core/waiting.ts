@@ -23,8 +23,11 @@ export function waitsForPerson(state: RunState, step: Step): Obstacle | undefine
   const intake = state.intakes[0];
   if (answers === "defaults" || !intake) return undefined;
   if (step.kind === "ask") {
-    const questions = intake.questions.map((open) => `${open.question} [${open.default}]`).join(" ");
-    const reason = `Open questions, with their defaults: ${questions} Give --answer once for each, or take the defaults.`;
+    const reason = [
+      "Open questions, with their defaults:",
+      ...intake.questions.map((open, index) => `${index + 1}. ${open.question} [${open.default}]`),
+      'Give `slipway resume --answer "…"` with one --answer for each, in order. --yes takes the defaults, and approves the plan unseen.',
+    ].join("\n");
     return { reason, next: "slipway resume --yes" };
   }
   return { reason: planWaitsIn(state.charter.run), next: "slipway resume --yes" };

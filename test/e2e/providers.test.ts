@@ -39,5 +39,8 @@ test("a provider that is not installed stops a run before it spends, and doctor 
 
   const { diagnoses } = await project.json("doctor");
   expect(diagnoses).toContainEqual({ name: "account", status: "problem", detail: expect.stringContaining(command) });
-  expect(diagnoses.find(({ name }) => name === "providers").detail).toMatch(/claude: ready.*\ncodex: not ready/);
+  expect(diagnoses.find(({ name }) => name === "providers").detail).toMatch(
+    /^claude: ready.*\ncodex: not ready.*\noptional: gemini, opencode;/,
+  );
+  expect((await project.slipway("doctor", "--provider", "gemini")).stdout).toMatch(/gemini: not ready.*npm install/);
 });

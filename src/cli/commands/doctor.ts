@@ -42,6 +42,7 @@ export async function doctor(flags: SittingFlags): Promise<number> {
     if (warnings.length > 0) return { warning: warnings.join("\n") };
     return `a cap of ${dollars(config.budgetUsd)}, up to ${config.lanes} lanes`;
   });
+  if (flags.provider) config = { ...config, provider: flags.provider };
   const repository = examine("repository", () => describeRepository(root));
   const diagnoses = await Promise.all([
     examine("node", describeNode),
@@ -117,14 +118,19 @@ async function describeAccount(root: string, config: Config, envFile: string | u
 /** One that is not ready is a problem only if a role needs it, which the account shows. */
 async function describeProviders(root: string, config: Config, envFile: string | undefined): Promise<string> {
   const providers = providersFor(config, { root, envFile: envFile && resolve(envFile) });
-  const lines = [...providers].map(async ([name, provider]) => {
-    try {
-      return `${name}: ready, with ${(await provider.account?.())?.payer}`;
-    } catch (error) {
-      return `${name}: not ready. ${messageOf(error)}`;
-    }
-  });
-  return (await Promise.all(lines)).join("\n");
+  const wanted = new Set([...providersInUse(config, loadRoles(root)), ...Object.keys(config.providers)]);
+  const found = await Promise.all(
+    [...providers].map(async ([name, provider]) => {
+      try {
+        return { name, line: `${name}: ready, with ${(await provider.account?.())?.payer}` };
+      } catch (error) {
+        return { name, line: wanted.has(name) ? `${name}: not ready. ${messageOf(error)}` : undefined };
+      }
+    }),
+  );
+  const optional = found.flatMap(({ name, line }) => (line ? [] : name));
+  const offer = `optional: ${optional.join(", ")}; --provider NAME says what one needs`;
+  return [...found.flatMap(({ line }) => line ?? []), ...(optional.length > 0 ? [offer] : [])].join("\n");
 }
 
 async function describeRepository(root: string): Promise<Found> {

@@ -13,6 +13,7 @@ export function addSetup(program: Command): void {
     .action(lazily(async () => (await import("../commands/demo.ts")).demo));
 
   withCommon(program.command("doctor").description("say whether a run could start here, and what to mend"))
+    .option("--provider <name>", "for a run on this provider")
     .option("--env-file <file>", "read model keys from this file")
     .option("--no-sandbox", "only for a throwaway container")
     .action(lazily(async () => (await import("../commands/doctor.ts")).doctor));

@@ -50,7 +50,7 @@ function progressRow(state: RunState, { now, columns }: Frame): Line {
   const words =
     tasks.size > 0
       ? joined([`${done} of ${count(tasks.size, "task")}`, state.intakes.length > 0 ? "planning" : outlook])
-      : [state.intakes.length > 0 ? "planning" : "starting"];
+      : [state.baseline && state.intakes.length > 0 ? "planning" : "starting"];
   // The bar keeps its length while the words beside it change.
   const width = Math.max(0, Math.min(Math.floor(columns / 2), columns - widthOf(words) - 4));
   const edge = (amount: number): number => Math.floor((width * amount) / Math.max(1, tasks.size));

@@ -89,7 +89,7 @@ export function queueRow({ running, byStatus, tasks }: RunState, { now, columns 
   const behind = waiting > 0 && `${waiting} waiting`;
   if (!current) return tasks.size > 0 ? labelled(label, [behind || ["dim", "empty"]]) : undefined;
   const doings: Partial<Record<Step["kind"], string>> = {
-    baseline: "taking the baseline",
+    baseline: "taking the baseline: set-up, then the checks",
     check: `checking ${some(inHand, 3) || "the tip"}`,
     merge: `merging ${some(inHand, 3)}`,
     seal: "replaying the stories at the tip",

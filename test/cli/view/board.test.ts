@@ -6,6 +6,7 @@ import { summaryLines } from "../../../src/cli/summary.ts";
 import { board } from "../../../src/cli/view/board.ts";
 import { hang, paint } from "../../../src/cli/view/line.ts";
 import { timeLeftMs } from "../../../src/core/time-left.ts";
+import { waitsForPerson } from "../../../src/core/waiting.ts";
 import { busyRun, makeRun } from "./runs.ts";
 
 const linesOf = ({ state, now }, frame = {}) => board(state, { now, columns: 79, rows: 22, mark: "*", ...frame });
@@ -39,7 +40,7 @@ test("a run with no plan yet", () => {
       A shop                                                                     3s
       ───────────────────────────────────────  starting
 
-      Checks        taking the baseline                                          3s
+      Checks        taking the baseline: set-up, then the checks                 3s
       Spend         $0.00 of $25.00"
   `);
 });
@@ -117,6 +118,19 @@ test("a pause at the cap still names the tasks that are stuck, and ends with the
     "  - Task export failed. It failed 3 times in the same way. Tests fail.",
     "Next: slipway resume --budget 50",
   ]);
+});
+
+test("a pause before any plan lists the questions, and judges nothing", () => {
+  const run = makeRun();
+  const questions = ["Which port?", "Which path?"].map((question) => ({ question, default: "Any" }));
+  run.record({ type: "work.added", work: { request: "A shop", context: "", sections: [], criteria: [], tasks: [] } });
+  run.record({ type: "spec.written", spec: { size: "small", criteria: [], questions } });
+  run.state.limits.answers = "nobody";
+  const { reason, next } = waitsForPerson(run.state, { kind: "ask" });
+  run.record({ type: "run.paused", reasons: [reason], next });
+  const summary = text(summaryLines(run.state, 79));
+  expect(summary).toMatch(/^A shop .*\n {2}Plan {2}none yet\n {2}Cost .*\n\nPAUSED/);
+  expect(summary).toContain("\n    1. Which port? [Any]\n    2. Which path? [Any]\n");
 });
 
 test("a rejection gives each reason once, and each way on whole", () => {
