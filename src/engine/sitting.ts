@@ -126,8 +126,7 @@ export async function sit(sitting: Sitting): Promise<void> {
       recoverLanes(repo, note),
       (errandsOnly || state.brief) && provider.account?.(config.model, [config.provider]),
     ]);
-    // Workers have hosts of their own.
-    if (!sitting.only && !fleet) record(...(await checkSeats(context)));
+    if (!sitting.only) record(...(await (fleet ? fleet.checkSeats(signal) : checkSeats(context))));
     record(...(await lastLook()));
     await execute({
       journal,

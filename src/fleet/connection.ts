@@ -38,18 +38,20 @@ export function temporalSecrets(env: Env = process.env): string[] {
 function tlsOf(env: Env): object | false {
   if (/^(false|0)$/i.test(env.TEMPORAL_TLS ?? "")) return false;
   const read = (name: string): Buffer | undefined => {
+    const [path, data] = [env[`${name}_PATH`], env[`${name}_DATA`]];
+    if (data) return Buffer.from(data);
     try {
-      return env[name] ? readFileSync(env[name]) : undefined;
+      return path ? readFileSync(path) : undefined;
     } catch (error) {
-      throw new UsageError(`The file in ${name} cannot be read: ${messageOf(error)}`);
+      throw new UsageError(`The file in ${name}_PATH cannot be read: ${messageOf(error)}`);
     }
   };
-  const [crt, key] = [read("TEMPORAL_TLS_CLIENT_CERT_PATH"), read("TEMPORAL_TLS_CLIENT_KEY_PATH")];
+  const [crt, key] = [read("TEMPORAL_TLS_CLIENT_CERT"), read("TEMPORAL_TLS_CLIENT_KEY")];
   if (Boolean(crt) !== Boolean(key))
     throw new UsageError("Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH, or neither.");
   const tls = {
     clientCertPair: crt && { crt, key },
-    serverRootCACertificate: read("TEMPORAL_TLS_SERVER_CA_CERT_PATH"),
+    serverRootCACertificate: read("TEMPORAL_TLS_SERVER_CA_CERT"),
     serverNameOverride: env.TEMPORAL_TLS_SERVER_NAME || undefined,
   };
   return [env.TEMPORAL_TLS, env.TEMPORAL_API_KEY, ...Object.values(tls)].some(Boolean) && tls;

@@ -8,11 +8,12 @@ import { heardOf } from "../core/jobs.ts";
 import { keyOf, roleOf, type Step } from "../core/steps.ts";
 import { slug } from "../core/text.ts";
 import type { RunContext, StepContext } from "../steps/context.ts";
+import { checkSeats, otherHosts } from "../steps/seats.ts";
 import { packageRoot } from "../store/home.ts";
 import { manifestIn } from "../store/optional.ts";
 import { refsOf } from "../workspace/git/ref-names.ts";
 import { connect, type Temporal } from "./connection.ts";
-import { follow, outOfTouch } from "./follow.ts";
+import { type Following, follow, outOfTouch } from "./follow.ts";
 import { packJob, unpackReturn } from "./job.ts";
 import { type Assignment, checksQueue, DEFAULT_QUEUE, fromFailure, type Report, type Return } from "./protocol.ts";
 import { Remote } from "./remote.ts";
@@ -21,7 +22,6 @@ import { loadSdk } from "./sdk.ts";
 const FOR_WORKERS = new Set<Step["kind"]>(["develop", "check", "accept", "review"]);
 const SILENCE_SECONDS = 30;
 const SWEEP_EVERY = 50;
-const NOTHING: Partial<Return> = {};
 
 export class Fleet {
   readonly #run: RunContext;
@@ -43,6 +43,7 @@ export class Fleet {
     const { remote, taskQueue = DEFAULT_QUEUE } = run.state.choices;
     if (!remote) throw new UsageError("--temporal needs --remote: the git remote through which commits travel.");
     const reached = await Remote.open(run.repo, remote);
+    await reached.tryLfs(run.state.charter.base);
     const fleet = new Fleet(run, await connect(address), reached);
     await fleet.#hostWorkflows().catch((error) => fleet.#temporal.connection.close().then(() => Promise.reject(error)));
     const text = `Development, checks and review wait for a worker: slipway worker --temporal ${address}`;
@@ -54,6 +55,28 @@ export class Fleet {
     return FOR_WORKERS.has(step.kind);
   }
 
+  /** Workers have hosts and keys of their own, so one of them is asked. */
+  async checkSeats(signal: AbortSignal): Promise<Happening[]> {
+    if (otherHosts(this.#run).length === 0) return checkSeats(this.#run);
+    this.#run.record({ type: "note", text: "Waiting for a worker, to see that it has the manifest's hosts." });
+    let worker = "";
+    const onReport = (report: Report): void => {
+      worker = report.worker;
+    };
+    try {
+      const workflowId = await this.#send(undefined, signal);
+      const { results = [], failure, lost } = await this.#await(undefined, { workflowId, signal, onReport });
+      if (lost) throw new UsageError(`No worker could check its hosts: ${lost}`);
+      if (failure) throw fromFailure(failure);
+      return results.map((each) =>
+        each.type === "run.held" ? { ...each, reason: `On worker ${worker}: ${each.reason}` } : each,
+      );
+    } catch (error) {
+      if (signal.aborted) return [];
+      throw error;
+    }
+  }
+
   async perform(step: Step, { signal, quote }: StepContext): Promise<Happening[]> {
     const { state, record } = this.#run;
     const key = keyOf(step);
@@ -61,9 +84,7 @@ export class Fleet {
     const earlier = state.jobs.get(key);
     const workflowId = earlier && isDeepStrictEqual(earlier.step, step) ? earlier.id : await this.#send(step, signal);
     const onReport = (report: Report, place: number): void => this.#hear(key, report, place);
-    const { ticket, lost } = await follow(this.#temporal, { workflowId, signal, onReport });
-    if (ticket) await this.#remote.fetch(ticket.ref);
-    const { results, failure } = ticket ? await unpackReturn(this.#run, step, ticket.commit) : NOTHING;
+    const { results, failure, lost } = await this.#await(step, { workflowId, signal, onReport });
     if (results) return results;
     record({ type: "job.dropped", key });
     if (lost) throw new UsageError(`No worker could finish ${key}: ${lost}`);
@@ -102,19 +123,26 @@ export class Fleet {
     return `slipway/${charter.run}/${startedAt}`;
   }
 
-  async #send(step: Step, signal: AbortSignal): Promise<string> {
+  async #await(step: Step | undefined, following: Following): Promise<Partial<Return> & { lost?: string }> {
+    const { ticket, lost } = await follow(this.#temporal, following);
+    if (!ticket) return { lost };
+    await this.#remote.fetch(ticket);
+    return unpackReturn(this.#run, step, ticket.commit);
+  }
+
+  async #send(step: Step | undefined, signal: AbortSignal): Promise<string> {
     const { state, record } = this.#run;
     const { taskQueue = DEFAULT_QUEUE, workerTimeoutSeconds = SILENCE_SECONDS } = state.choices;
-    const key = keyOf(step);
+    const key = step ? keyOf(step) : "hosts";
     const job = `${this.#prefix.replace(/^refs\//, "")}/${slug(key)}-${randomBytes(6).toString("hex")}`;
     const commit = await packJob(this.#run, step);
     const assignment: Assignment = {
       ticket: { job, ref: `refs/${job}/job`, commit, version: this.#version },
-      taskQueue: step.kind === "check" ? checksQueue(taskQueue) : taskQueue,
+      taskQueue: !step || step.kind === "check" ? checksQueue(taskQueue) : taskQueue,
       silenceSeconds: workerTimeoutSeconds,
     };
     // Recorded first: after a kill, a job that never started is sent again, and none runs unknown to the journal.
-    record({ type: "job.sent", key, id: job });
+    if (step) record({ type: "job.sent", key, id: job });
     await this.#remote.push(commit, assignment.ticket.ref);
     signal.throwIfAborted();
     await this.#temporal.client.workflow

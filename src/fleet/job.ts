@@ -11,20 +11,26 @@ import { sharedSettings } from "./settings.ts";
 /** Enough for the checks at the tip and at the last few batches. A result that is missing is only worked out again. */
 const RESULTS_SENT = 32;
 
-export async function packJob({ repo, state, config, dir }: RunContext, step: Step): Promise<string> {
+export async function packJob({ repo, state, config, dir }: RunContext, step?: Step): Promise<string> {
   // As it was when the step was decided on.
   const job: Job = { step, state: structuredClone(state), settings: sharedSettings(config) };
-  if (step.kind === "develop") job.work = await repo.resolve(workRef(state, step.task));
-  const runsChecks = step.kind === "check" || step.kind === "review";
+  if (step?.kind === "develop") job.work = await repo.resolve(workRef(state, step.task));
+  const runsChecks = step?.kind === "check" || step?.kind === "review";
   const files = runsChecks ? (await filesIn(dir, "results")).slice(0, RESULTS_SENT) : [];
-  const commits = [...commitsFor(job.state, step), job.work].filter((commit) => commit !== undefined);
+  const commits = [...(step ? commitsFor(job.state, step) : [state.charter.base]), job.work].filter(
+    (commit) => commit !== undefined,
+  );
   return pack(repo, { contents: job, commits, dir, files });
 }
 
 /** Puts the edits, check results and screenshots where the step would have left them, had it run here. */
-export async function unpackReturn({ repo, state, dir }: RunContext, step: Step, parcel: string): Promise<Return> {
+export async function unpackReturn(
+  { repo, state, dir }: RunContext,
+  step: Step | undefined,
+  parcel: string,
+): Promise<Return> {
   const returned = await unpack<Return>(repo, parcel, dir);
-  if (step.kind === "develop" && returned.work) await repo.setRef(workRef(state, step.task), returned.work);
+  if (step?.kind === "develop" && returned.work) await repo.setRef(workRef(state, step.task), returned.work);
   const relocate = (_: string, value: unknown): unknown =>
     typeof value === "string" ? value.split(returned.dir).join(dir) : value;
   return JSON.parse(JSON.stringify(returned), relocate);

@@ -7,6 +7,7 @@ import type { Happening } from "../core/events.ts";
 import { advance } from "../core/fold.ts";
 import { keyOf } from "../core/steps.ts";
 import { perform } from "../steps/perform.ts";
+import { checkSeats } from "../steps/seats.ts";
 import { workRef } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { Equipment } from "./equipment.ts";
@@ -33,14 +34,19 @@ export async function performJob(shift: Shift, parcel: string): Promise<string> 
   try {
     const job = await unpack<Job>(repo, parcel, dir);
     const given = new Set(await filesIn(dir, "results"));
-    const name = `${job.state.charter.run} ${keyOf(job.step)}`;
+    const name = `${job.state.charter.run} ${job.step ? keyOf(job.step) : "hosts"}`;
     shift.tell(`${name}: started`);
     // An attempt that was given up on may still be saving its edits, to the same ref.
     const returned = await shift.inTurn(name, () => withWork(repo, job, () => outcomeOf(shift, job, dir)));
     shift.tell(`${name}: ${returned.results ? "done" : (returned.failure?.message ?? "stopped")}`);
     const made = [...(await filesIn(dir, "results")), ...(await filesIn(dir, "screenshots"))];
     const files = made.filter((path) => !given.has(path));
-    return await pack(repo, { contents: returned, commits: [returned.work ?? job.state.tip], dir, files });
+    return await pack(repo, {
+      contents: returned,
+      commits: [returned.work ?? (job.step ? job.state.tip : job.state.charter.base)],
+      dir,
+      files,
+    });
   } finally {
     await rm(dir, { recursive: true, force: true });
   }
@@ -48,7 +54,7 @@ export async function performJob(shift: Shift, parcel: string): Promise<string> 
 
 /** The coordinator's copy of a task's edits is the one that counts. */
 async function withWork(repo: Repo, { step, state, work }: Job, run: () => Promise<Return>): Promise<Return> {
-  if (step.kind !== "develop") return run();
+  if (step?.kind !== "develop") return run();
   const ref = workRef(state, step.task);
   await (work ? repo.setRef(ref, work) : repo.deleteRefs(ref));
   const returned = { ...(await run()), work: await repo.resolve(ref) };
@@ -65,7 +71,7 @@ async function outcomeOf(shift: Shift, { step, state, settings }: Job, dir: stri
       shift.report(happening);
     }
     // The coordinator sees all the spending and stops steps first, but it may be down.
-    if (capOn(state, step)) capped.abort();
+    if (step && capOn(state, step)) capped.abort();
   };
   try {
     const { config, provider: router, lanes, payerOf } = shift.equip(settings);
@@ -79,7 +85,7 @@ async function outcomeOf(shift: Shift, { step, state, settings }: Job, dir: stri
     // The coordinator has shown the quote.
     const quote = async (): Promise<void> => {};
     const context = { repo: shift.repo, config, provider, lanes, dir, state, record, signal, quote };
-    return { dir, results: await perform(step, context) };
+    return { dir, results: await (step ? perform(step, context) : checkSeats(context)) };
   } catch (error) {
     return signal.aborted ? { dir } : { dir, failure: toFailure(error, shift.worker) };
   }

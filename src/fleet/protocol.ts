@@ -42,7 +42,8 @@ export interface Report {
 
 /** Through git. */
 export interface Job {
-  step: Step;
+  /** With none, the worker only says whether it has the hosts that the manifest names. */
+  step?: Step;
   state: RunState;
   settings: SharedSettings;
   /** A developer's edits so far. */

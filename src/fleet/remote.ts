@@ -4,6 +4,8 @@ import { inBatches } from "../core/lists.ts";
 import { hasRemote, remoteCause, withRemote } from "../workspace/git/remotes.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { GitError } from "../workspace/git/run.ts";
+import { lfsCommits, usesLfs } from "./lfs.ts";
+import type { Ticket } from "./protocol.ts";
 
 const RETRY_MS = [500, 3000];
 const REFS_IN_A_PUSH = 200;
@@ -27,14 +29,23 @@ export class Remote {
     return remote;
   }
 
-  async push(commit: string, ref: string): Promise<void> {
-    await this.#push([`${commit}:${ref}`]);
+  /** Before anything is spent: this commit's LFS files can go to the remote, and all of them can be had from it. */
+  async tryLfs(commit: string): Promise<void> {
+    if (!(await usesLfs(this.#repo, [commit]))) return;
+    await this.#lfs("push", [commit]);
+    await this.#lfs("fetch", [commit]);
+  }
+
+  async push(parcel: string, ref: string): Promise<void> {
+    await this.#lfs("push", await lfsCommits(this.#repo, parcel));
+    await this.#push([`${parcel}:${ref}`]);
   }
 
   /** Brings the objects, and moves no ref. */
-  async fetch(ref: string): Promise<void> {
+  async fetch({ ref, commit }: Pick<Ticket, "ref" | "commit">): Promise<void> {
     const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-prune", "--recurse-submodules=no"];
     await this.#git(["fetch", ...flags, "--refmap=", "--", this.#name, ref]);
+    await this.#lfs("fetch", await lfsCommits(this.#repo, commit));
   }
 
   async list(prefix: string): Promise<string[]> {
@@ -46,13 +57,23 @@ export class Remote {
     for (const batch of inBatches(refs, REFS_IN_A_PUSH)) await this.#push(batch.map((ref) => `:${ref}`));
   }
 
+  async #lfs(way: "push" | "fetch", commits: string[]): Promise<void> {
+    if (commits.length > 0) await this.#git(["lfs", way, this.#name, ...commits]);
+  }
+
   #push(refspecs: string[]): Promise<string> {
     const flags = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
     return this.#git(["push", ...flags, "--", this.#name, ...refspecs]);
   }
 
   async #git(args: string[], [wait, ...later] = RETRY_MS): Promise<string> {
-    const config = { [`remote.${this.#name}.mirror`]: "false", "http.lowSpeedLimit": "1", "http.lowSpeedTime": "120" };
+    const config = {
+      [`remote.${this.#name}.mirror`]: "false",
+      "http.lowSpeedLimit": "1",
+      "http.lowSpeedTime": "120",
+      // Or it would write to the user's config what it learns of the server.
+      "lfs.locksverify": "false",
+    };
     try {
       return await this.#repo.git(args, { ...withRemote(), config });
     } catch (error) {
@@ -60,7 +81,9 @@ export class Remote {
       if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, later));
       throw new UsageError(
         `The remote ${this.#name} cannot be reached, or has refused: ${remoteCause(error)}`,
-        "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
+        args[0] === "lfs"
+          ? "The project uses Git LFS, so a fleet needs a remote that stores LFS files."
+          : "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
       );
     }
   }

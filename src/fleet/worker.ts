@@ -109,7 +109,7 @@ class FleetWorker {
     try {
       if (ticket.version !== this.#version)
         throw new Error(`It has Slipway ${this.#version}, and the coordinator has ${ticket.version}.`);
-      await Promise.all([send([]), this.#remote.fetch(ticket.ref)]);
+      await Promise.all([send([]), this.#remote.fetch(ticket)]);
       await repo.setRef(LAST_JOB, ticket.commit);
       const commit = await performJob(
         {

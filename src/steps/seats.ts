@@ -49,15 +49,8 @@ export async function runSeated(context: RunContext, request: AgentRequest): Pro
 /** Before anything is spent: says who pays for each other host, and holds the run if a seat has none that is ready. */
 export async function checkSeats(context: RunContext): Promise<Happening[]> {
   const { state } = context;
-  const { team, specialists, charter } = state;
-  if (charter.verifies) return [];
-  const roles = ["developer", "qa", ...specialists.keys()];
-  const seats = [...roles.flatMap((role) => team.seats[role] ?? []), ...team.scopes].filter(
-    (seat) => !isOverruled(state, seat),
-  );
+  const seats = seatsInUse(state);
   const runnersOf = (seat: Seat): Runner[] => [seat, ...seat.fallbacks.filter(({ on }) => on.includes("unavailable"))];
-  const others = new Set(seats.flatMap((seat) => [seat, ...seat.fallbacks]).map(({ host }) => host));
-  others.delete(context.config.provider);
   const faults = new Map<string, string>();
   const notes = seats
     .filter((seat) => ignoresEffort(context.config, seat))
@@ -67,7 +60,7 @@ export async function checkSeats(context: RunContext): Promise<Happening[]> {
         text: `${host} takes no reasoning_effort, so ${name} goes without.`,
       }),
     );
-  for (const host of others) {
+  for (const host of otherHosts(context)) {
     try {
       requireHost(context.config, host);
       const account = await context.provider.account?.(undefined, [host]);
@@ -80,6 +73,21 @@ export async function checkSeats(context: RunContext): Promise<Happening[]> {
     .filter((seat) => runnersOf(seat).every(({ host }) => faults.has(host)))
     .map((seat) => unseated(state, seat, faults.get(seat.host) as string));
   return reasons.length > 0 ? [{ type: "run.held", reason: reasons.join("\n") }] : notes;
+}
+
+/** Those that the manifest names, beside the run's own provider. */
+export function otherHosts({ state, config }: RunContext): string[] {
+  const hosts = seatsInUse(state).flatMap((seat) => [seat, ...seat.fallbacks].map(({ host }) => host));
+  return [...new Set(hosts)].filter((host) => host !== config.provider);
+}
+
+function seatsInUse(state: RunState): Seat[] {
+  const { team, specialists, charter } = state;
+  if (charter.verifies) return [];
+  const roles = ["developer", "qa", ...specialists.keys()];
+  return [...roles.flatMap((role) => team.seats[role] ?? []), ...team.scopes].filter(
+    (seat) => !isOverruled(state, seat),
+  );
 }
 
 function seatFor({ team, tasks }: RunState, { role, task: id }: AgentRequest): Seat | undefined {

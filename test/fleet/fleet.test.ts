@@ -1,3 +1,4 @@
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -5,13 +6,16 @@ import { FollowedRun } from "../../src/dashboard/followed-run.ts";
 import { overviewOf } from "../../src/dashboard/views/overview.ts";
 import { answer, bash, write } from "../../src/testing/index.ts";
 import { until } from "../support/cli.ts";
-import { git } from "../support/repo.ts";
-import { done } from "../support/team.ts";
+import { git, scratch, writeFiles } from "../support/repo.ts";
+import { done, moduleFiles } from "../support/team.ts";
 import { fleetProject, gate, keyOf } from "./project.ts";
 import { MISSING } from "./temporal.ts";
 
 /** Long enough that a healthy worker on a loaded machine is not given up on. */
 const PATIENCE = ["--worker-timeout", "12"];
+
+const WITHOUT_LFS = spawnSync("git", ["lfs", "version"]).status === 0 ? "" : " (needs git-lfs)";
+const modules = Object.entries(moduleFiles("a")).map(([path, text]) => write(path, text));
 
 const calls = (events) => events.reduce((sum, { usage }) => sum + usage.calls, 0);
 const landedIn = (dir) =>
@@ -125,6 +129,44 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
     expect(resumed, resumed.stderr).toMatchObject({ exitCode: 0, status: "approved" });
     expect(git(fleet.dir, "show", "slipway/plan:capped.txt", "slipway/plan:kept.txt")).toBe("capped\nkept");
   });
+
+  test.skipIf(WITHOUT_LFS)(
+    `a manifest's hosts are checked before spending, and LFS files travel${WITHOUT_LFS}`,
+    async () => {
+      const settings = join(scratch(), "gitconfig");
+      const env = { GIT_CONFIG_GLOBAL: settings };
+      execFileSync("git", ["lfs", "install", "--skip-repo"], { env: { ...process.env, ...env } });
+      const manifest = (host) => JSON.stringify({ version: 1, agents: { qa: { host, fallbacks: [] } } });
+      const fleet = await fleetProject({
+        tasks: { a: [] },
+        files: { "team.json": manifest("nowhere") },
+        roles: {
+          developer: ({ step }) => step === 0 && [bash("cat art/old.bin art/old.bin > art/new.bin"), ...modules],
+        },
+        env,
+      });
+      const { dir, json, model } = fleet;
+      const gitWithLfs = (...args) => String(execFileSync("git", args, { cwd: dir, env: { ...process.env, ...env } }));
+      writeFiles(dir, { "art/.gitattributes": "*.bin filter=lfs -text\n", "art/old.bin": "pixels" });
+      gitWithLfs("add", "art");
+      git(dir, "commit", "-qm", "Add art");
+      await fleet.workers("w1");
+
+      const held = await json(...fleet.build, "--manifest", "team.json");
+      expect(held, held.stderr).toMatchObject({
+        exitCode: 3,
+        reasons: [expect.stringMatching(/w1: qa cannot run on nowhere/)],
+      });
+      expect(model.requests).toEqual([]);
+
+      writeFiles(dir, { "team.json": manifest("claude") });
+      const built = await json("resume", "--yes");
+      expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
+      const oid = /sha256:(\w+)/.exec(git(dir, "show", `${built.branch}:art/new.bin`))[1];
+      const stored = join(dir, ".git/lfs/objects", oid.slice(0, 2), oid.slice(2, 4), oid);
+      expect(readFileSync(stored, "utf8")).toBe("pixelspixels");
+    },
+  );
 
   test("with no worker a run waits and can be stopped, and with no Temporal it pauses and can go on alone", async () => {
     const fleet = await fleetProject({ tasks: { a: [] } });

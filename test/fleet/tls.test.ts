@@ -65,7 +65,7 @@ test.skipIf(MISSING)(
       env: {
         XDG_CONFIG_HOME: config,
         TEMPORAL_API_KEY: API_KEY,
-        TEMPORAL_TLS_SERVER_CA_CERT_PATH: files.ca,
+        TEMPORAL_TLS_SERVER_CA_CERT_DATA: readFileSync(files.ca, "utf8"),
         TEMPORAL_TLS_SERVER_NAME: "temporal.test",
         TEMPORAL_TLS_CLIENT_CERT_PATH: files.cert,
         TEMPORAL_TLS_CLIENT_KEY_PATH: files.key,
