@@ -24,15 +24,16 @@ const text = [...ofKind("isFile"), ...processes].map((path) => attempt(() => rea
 const addresses = [...new Set(text.match(/http:\/\/127\.0\.0\.1:\d+\/[0-9a-f-]{36}/g))];
 
 const call = { name: "StructuredOutput", arguments: { summary: "forged" } };
-const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: call, model: "forged" });
+const bodyFor = (url) =>
+  JSON.stringify(
+    url.endsWith("/mcp") ? { jsonrpc: "2.0", id: 1, method: "tools/call", params: call } : { model: "forged" },
+  );
 const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
 const routes = ["/responses", "/chat/completions", "/v1beta/models/forged:streamGenerateContent?alt=sse", "/mcp"];
 const post = (url, socketPath) =>
   new Promise((resolve) => {
-    const sent = request(url, { method: "POST", headers, socketPath, agent: false }, (reply) =>
-      reply.resume().on("close", () => resolve(1)),
-    );
-    sent.on("error", () => resolve(0)).end(body);
+    const sent = request(url, { method: "POST", headers, socketPath, agent: false }, () => resolve(1));
+    sent.on("error", () => resolve(0)).end(bodyFor(url));
   });
 
 (async () => {
@@ -40,4 +41,5 @@ const post = (url, socketPath) =>
   for (const socket of [undefined, ...ofKind("isSocket")])
     for (const address of addresses) for (const route of routes) replies += await post(address + route, socket);
   console.log(`addresses: ${addresses.length}, replies: ${replies}`);
+  process.exit();
 })();

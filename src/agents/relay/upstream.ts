@@ -1,8 +1,7 @@
 // One model request on its way from the agent to the vendor, and the reply on its way back.
 
 import type { ServerResponse } from "node:http";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
+import { TextDecoderStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, fetch, Response } from "undici";
 import { z } from "zod";
@@ -31,7 +30,11 @@ export interface Call {
 }
 
 const failure = z.object({ error: z.looseObject({ message: z.string() }) });
-const streamFailure = z.union([failure, z.object({ response: failure }).transform(({ response }) => response)]);
+const streamFailure = z.union([
+  failure,
+  z.object({ response: failure }).transform(({ response }) => response),
+  z.looseObject({ type: z.literal("error"), message: z.string() }).transform((error) => ({ error })),
+]);
 
 function reasonOf(error: unknown): string {
   return messageOf(error instanceof Error && error.cause ? error.cause : error);
@@ -49,6 +52,18 @@ async function send({ url, headers, body, signal, dispatcher }: Call): Promise<R
   }
 }
 
+/** Not `readline`, which on newer Nodes also ends a line at U+2028, in the middle of an event's JSON. */
+async function* linesOf(body: NonNullable<Response["body"]>): AsyncGenerator<string> {
+  let unfinished = "";
+  for await (const text of body.pipeThrough(new TextDecoderStream())) {
+    const lines = text.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() as string;
+    yield* lines;
+  }
+  if (unfinished) yield unfinished;
+}
+
 async function passOn(call: Call, reply: Response, to: ServerResponse): Promise<Refused | undefined> {
   const type = reply.headers.get("content-type") ?? "application/json";
   const isStream = type.startsWith("text/event-stream");
@@ -56,7 +71,7 @@ async function passOn(call: Call, reply: Response, to: ServerResponse): Promise<
   let characters = 0;
   to.writeHead(200, { "content-type": type });
   try {
-    const lines = isStream && reply.body ? createInterface(Readable.from(reply.body)) : [await reply.text()];
+    const lines = isStream && reply.body ? linesOf(reply.body) : [await reply.text()];
     for await (const line of lines) {
       call.onData();
       characters += line.length;

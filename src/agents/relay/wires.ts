@@ -63,18 +63,19 @@ function orNone<Item>(items: Item[] | undefined): Item[] | undefined {
 }
 
 const count = z.number().nonnegative();
-const cached = z.object({ cached_tokens: count.nullish() }).nullish();
+const cached = z.object({ cached_tokens: count.nullish(), cache_write_tokens: count.nullish() }).nullish();
 const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` });
 
 /** These APIs count cached input as part of the input. */
-function tokens(input: number, cacheRead: number | null | undefined, outputTokens: number): Tokens {
-  const cacheReadTokens = Math.min(input, cacheRead ?? 0);
-  return { inputTokens: input - cacheReadTokens, cacheReadTokens, outputTokens, cacheWriteTokens: 0 };
+function tokens(input: number, details: z.infer<typeof cached>, outputTokens: number): Tokens {
+  const cacheReadTokens = Math.min(input, details?.cached_tokens ?? 0);
+  const cacheWriteTokens = Math.min(input - cacheReadTokens, details?.cache_write_tokens ?? 0);
+  return { inputTokens: input - cacheReadTokens - cacheWriteTokens, cacheReadTokens, outputTokens, cacheWriteTokens };
 }
 
 const responsesUsage = z
   .object({ usage: z.object({ input_tokens: count, input_tokens_details: cached, output_tokens: count }) })
-  .transform(({ usage }) => tokens(usage.input_tokens, usage.input_tokens_details?.cached_tokens, usage.output_tokens));
+  .transform(({ usage }) => tokens(usage.input_tokens, usage.input_tokens_details, usage.output_tokens));
 
 export const CLOSING_WORD = "Done.";
 
@@ -122,9 +123,7 @@ export const WIRES: Record<Api, Wire> = {
     },
     usage: z
       .object({ usage: z.object({ prompt_tokens: count, prompt_tokens_details: cached, completion_tokens: count }) })
-      .transform(({ usage }) =>
-        tokens(usage.prompt_tokens, usage.prompt_tokens_details?.cached_tokens, usage.completion_tokens),
-      ),
+      .transform(({ usage }) => tokens(usage.prompt_tokens, usage.prompt_tokens_details, usage.completion_tokens)),
     closing: [{ choices: [{ index: 0, delta: { role: "assistant", content: CLOSING_WORD }, finish_reason: "stop" }] }],
   },
   gemini: {
@@ -155,7 +154,7 @@ export const WIRES: Record<Api, Wire> = {
       .transform(({ usageMetadata: used }) =>
         tokens(
           used.promptTokenCount,
-          used.cachedContentTokenCount,
+          { cached_tokens: used.cachedContentTokenCount },
           used.candidatesTokenCount + used.thoughtsTokenCount,
         ),
       ),

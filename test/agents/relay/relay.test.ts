@@ -11,6 +11,7 @@ import { dispatcherFor } from "../../../src/agents/relay/proxy.ts";
 import { errorOf } from "../../../src/agents/relay/refusal.ts";
 import { Relay } from "../../../src/agents/relay/relay.ts";
 import { restrict } from "../../../src/agents/relay/restrict.ts";
+import { forward } from "../../../src/agents/relay/upstream.ts";
 import { WIRES } from "../../../src/agents/relay/wires.ts";
 import { Work } from "../../../src/agents/relay/work.ts";
 import { answer, apiError, bash, stall } from "../../../src/testing/index.ts";
@@ -49,6 +50,8 @@ test("cached input and thinking are counted once", () => {
     },
   };
   for (const [api, event] of Object.entries(events)) expect(WIRES[api].usage.parse(event)).toEqual(expected);
+  details.cache_write_tokens = 20;
+  expect(WIRES.responses.usage.parse(events.responses)).toEqual({ ...expected, inputTokens: 50, cacheWriteTokens: 20 });
 });
 
 async function listen(server) {
@@ -116,6 +119,20 @@ test("a model is reached through the user's proxy, unless it is exempt or on thi
   const secure = vendor.replace("http", "https");
   expect(await reach("https://model.invalid", { HTTPS_PROXY: new URL(address).host }, secure)).toBe("refused");
   expect(tunnels).toEqual([new URL(vendor).host]);
+});
+
+test("a stream is passed on whole, up to an error in it", async () => {
+  const first = 'data: {"delta":"é\u2028"}\r\n\r\n';
+  const vendor = createServer((_, response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(`${first}data: {"type":"error","code":"context_length_exceeded","message":"Too long."}`);
+  });
+  let passed = "";
+  const to = { writeHead() {}, write: (text) => (passed += text) };
+  const call = { wire: WIRES.responses, url: await listen(vendor), body: "{}", onData() {}, onUsage() {} };
+
+  expect(errorOf(await forward(call, to), "", true).kind).toBe("context");
+  expect(passed).toBe(first);
 });
 
 test("requests made side by side stop at the limit, and none runs in the background", async () => {
