@@ -140,11 +140,14 @@ test.runIf(spawnSync("python3", ["-c", "import pytest"]).status === 0)(
   },
 );
 
-test.runIf(process.platform === "linux")("there are fewer lanes when memory is short, and that is said", async () => {
-  const spy = vi.spyOn(process, "constrainedMemory").mockReturnValue(2 ** 30);
-  onTestFinished(() => spy.mockRestore());
-  const { orchestrator, events } = mockProject();
-  await orchestrator.build("Add health", { signal: AbortSignal.abort() }).catch(() => {});
-  expect(events.find(({ type }) => type === "sitting.started").limits.lanes).toBe(2);
-  expect(events.map(({ text }) => text)).toContainEqual(expect.stringContaining("Memory is short"));
-});
+test.runIf(process.platform === "linux")(
+  "there are fewer lanes when memory is short, and that is said (needs Linux: macOS counts its file cache as used)",
+  async () => {
+    const spy = vi.spyOn(process, "constrainedMemory").mockReturnValue(2 ** 30);
+    onTestFinished(() => spy.mockRestore());
+    const { orchestrator, events } = mockProject();
+    await orchestrator.build("Add health", { signal: AbortSignal.abort() }).catch(() => {});
+    expect(events.find(({ type }) => type === "sitting.started").limits.lanes).toBe(2);
+    expect(events.map(({ text }) => text)).toContainEqual(expect.stringContaining("Memory is short"));
+  },
+);

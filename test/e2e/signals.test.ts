@@ -23,7 +23,7 @@ const ENDINGS = {
 };
 
 test.runIf(process.platform === "linux")(
-  "every signal keeps each lane's edits and conversation, and leaves no process (Linux)",
+  "every signal keeps each lane's edits and conversation, and leaves no process (needs Linux: /proc)",
   async () => {
     let signal = "";
     const developer = (turn) =>

@@ -15,19 +15,22 @@ test("a working sandbox has no problem", async () => {
   expect(await diagnoseSandbox()).toBeUndefined();
 });
 
-onLinux("missing programs are named, with the command that installs them", async () => {
+onLinux("missing programs are named, with the command that installs them (needs Linux: bubblewrap)", async () => {
   expect((await diagnoseSandbox({ PATH: scratch() })).hint).toMatch(/^Run: sudo .* bubblewrap socat$/);
 });
 
-onLinux("a sandbox that is installed and cannot start stops the run, with its reason", async () => {
-  const bin = scratch();
-  writeFileSync(join(bin, "bwrap"), "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1", { mode: 0o755 });
-  const opening = openSandbox(layOut({ env: { PATH: `${bin}:${process.env.PATH}` } }).options);
-  await expect(opening).rejects.toMatchObject({
-    name: "UsageError",
-    message: expect.stringContaining("no namespaces"),
-  });
-});
+onLinux(
+  "a sandbox that is installed and cannot start stops the run, with its reason (needs Linux: bubblewrap)",
+  async () => {
+    const bin = scratch();
+    writeFileSync(join(bin, "bwrap"), "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1", { mode: 0o755 });
+    const opening = openSandbox(layOut({ env: { PATH: `${bin}:${process.env.PATH}` } }).options);
+    await expect(opening).rejects.toMatchObject({
+      name: "UsageError",
+      message: expect.stringContaining("no namespaces"),
+    });
+  },
+);
 
 test("each system gets its own fix", () => {
   expect(missingSupport({ ...linux, platform: "win32" }).hint).toContain("WSL2");

@@ -85,16 +85,19 @@ test("a hook installer does not fail set-up, and changes nothing", async () => {
   expect(readFileSync(join(checkout, ".git/config"), "utf8")).not.toContain("hooksPath");
 });
 
-test.runIf(process.platform === "linux")("tokens in git's config are hidden, and git still works", async () => {
-  const layout = layOut();
-  git(layout.checkout, "remote", "add", "origin", "https://me:SECRET@example.com/a.git");
-  git(layout.checkout, "config", "http.extraheader", "AUTHORIZATION: basic SECRET");
-  const { place, options } = await openLane(layout);
-  const { stdout } = await place.exec('git remote get-url origin; cat "$(git rev-parse --git-common-dir)/config"');
-  expect(stdout).toMatch(/^https:\/\/example.com\/a.git\n\[core\]/);
-  expect(stdout).not.toContain("SECRET");
-  expect((await place.confine()).refuseRead(join(options.gitDir, "config"))).toBeDefined();
-});
+test.runIf(process.platform === "linux")(
+  "tokens in git's config are hidden, and git still works (needs Linux: a bind mount)",
+  async () => {
+    const layout = layOut();
+    git(layout.checkout, "remote", "add", "origin", "https://me:SECRET@example.com/a.git");
+    git(layout.checkout, "config", "http.extraheader", "AUTHORIZATION: basic SECRET");
+    const { place, options } = await openLane(layout);
+    const { stdout } = await place.exec('git remote get-url origin; cat "$(git rev-parse --git-common-dir)/config"');
+    expect(stdout).toMatch(/^https:\/\/example.com\/a.git\n\[core\]/);
+    expect(stdout).not.toContain("SECRET");
+    expect((await place.confine()).refuseRead(join(options.gitDir, "config"))).toBeDefined();
+  },
+);
 
 test.each([
   ["scratch", true],

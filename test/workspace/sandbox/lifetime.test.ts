@@ -90,9 +90,12 @@ describe.each([true, false])("sandbox on: %s", (enabled) => {
   });
 });
 
-test.runIf(process.platform === "linux")("a daemon in a session of its own ends too", async () => {
-  const { place } = await openLane();
-  const { command, running } = sleeper();
-  await place.exec(`setsid sh -c 'touch up; exec ${command}' >/dev/null 2>&1 & until [ -e up ]; do sleep 0.01; done`);
-  await expect.poll(running, patiently).toBe(false);
-});
+test.runIf(process.platform === "linux")(
+  "a daemon in a session of its own ends too (needs Linux: a PID namespace)",
+  async () => {
+    const { place } = await openLane();
+    const { command, running } = sleeper();
+    await place.exec(`setsid sh -c 'touch up; exec ${command}' >/dev/null 2>&1 & until [ -e up ]; do sleep 0.01; done`);
+    await expect.poll(running, patiently).toBe(false);
+  },
+);

@@ -20,22 +20,25 @@ test("each sandbox has its own hosts, goes through the user's proxy, and names w
   expect((await closed.place.exec("curl -s https://b.example.test")).refusedHosts).toEqual(["b.example.test"]);
 });
 
-onLinux("only the allowed ports of the machine are reachable", async () => {
+onLinux("only the allowed ports of the machine are reachable (needs Linux: a network namespace)", async () => {
   const [allowed, other] = [await serve(hello), await serve(hello)];
   const { place } = await openLane(layOut({ sandbox: { allowPorts: [allowed] } }));
   expect((await place.exec(`curl -s localhost:${allowed}`)).stdout).toBe("hello");
   expect((await place.exec(`curl -s localhost:${other}`)).exitCode).toBe(7);
 });
 
-onLinux("two commands serve one port at once, and each sees its own server", async () => {
-  const { place } = await openLane();
-  const app = `http.createServer((_, r) => r.end(process.env.NAME)).listen(3000, async () => {
+onLinux(
+  "two commands serve one port at once, and each sees its own server (needs Linux: a network namespace)",
+  async () => {
+    const { place } = await openLane();
+    const app = `http.createServer((_, r) => r.end(process.env.NAME)).listen(3000, async () => {
     console.log(await (await fetch("http://127.0.0.1:3000")).text()); process.exit() })`;
-  const results = await Promise.all(["a", "b"].map((NAME) => place.exec(`node -e '${app}'`, { env: { NAME } })));
-  expect(results.map(({ stdout }) => stdout)).toEqual(["a\n", "b\n"]);
-});
+    const results = await Promise.all(["a", "b"].map((NAME) => place.exec(`node -e '${app}'`, { env: { NAME } })));
+    expect(results.map(({ stdout }) => stdout)).toEqual(["a\n", "b\n"]);
+  },
+);
 
-onLinux("the machine's sockets are out of reach, while a command's own work", async () => {
+onLinux("the machine's sockets are out of reach, while a command's own work (needs Linux: a bind mount)", async () => {
   // Outside /tmp, which is hidden as a whole.
   const visible = mkdtempSync(join(process.env.TEST_BUILD, "s"));
   onTestFinished(() => rmSync(visible, { recursive: true }));
