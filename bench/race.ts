@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import pLimit from "p-limit";
 import { ralphTui, ralphy, slipway } from "./race/contenders.ts";
 import { heat, type Result } from "./race/heat.ts";
+import { ideal } from "./race/ideal.ts";
 import { installPeers } from "./race/peers.ts";
 import { timelineSvg } from "./race/timeline.ts";
 import { bound, workload } from "./race/workload.ts";
@@ -27,7 +28,7 @@ const { values: flags } = parseArgs({
 const turnMs = Number(flags["turn-ms"]);
 const races = flags.seeds.split(",").map((seed) => {
   const jobs = workload(Number(seed)).slice(0, Number(flags.tasks));
-  return { seed, jobs, bound: (bound(jobs, LANES) * turnMs) / 1000 };
+  return { seed, jobs, bound: (bound(jobs, LANES) * turnMs) / 1000, ideal: (ideal(jobs, LANES) * turnMs) / 1000 };
 });
 const bin = flags.alone ? undefined : await installPeers();
 const rows: Array<Result & { name: string; lanes?: number; seed: string; bound: number }> = [];
@@ -52,6 +53,7 @@ const peers = flags.alone ? [] : [ralphTui(), ralphy(), ralphTui(LANES), ralphy(
 const limit = pLimit(Number(flags.together));
 await Promise.all(peers.flatMap((peer) => races.map((race) => limit(() => enter(peer, race)))));
 
+console.table(races.map(({ seed, bound, ideal }) => ({ seed, "the bound": bound, "with no overhead": ideal })));
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}k`;
 console.table(
   rows.map((row) => ({

@@ -33,8 +33,9 @@ import { openWorkspace } from "../workspace/open.ts";
 import { anySignal } from "../workspace/signals.ts";
 import { execute } from "./executor.ts";
 import { limitsOf, mergeChoices, withChoices } from "./limits.ts";
+import { lookAhead } from "./look-ahead.ts";
 import { quoter } from "./quote.ts";
-import { lookAhead, warmLanes } from "./warm.ts";
+import { warmLanes } from "./warm.ts";
 
 const INBOX_POLL_MS = 250;
 /** An agent's runtime, with a test run beside it. */
@@ -95,9 +96,9 @@ export async function sit(sitting: Sitting): Promise<void> {
   const shared = { repo, config, provider, person, dir, state, record, lanes: workspace.lanes };
   const context: RunContext = { ...shared, quote: quoter(shared, signal) };
   const over = new AbortController();
-  if (!choices.temporal && !errandsOnly && lanesThatFit() >= limits.lanes + ROOM_FOR_WAITING_RUNTIMES) {
-    context.lookAhead = (checks) => lookAhead(context, over.signal, checks);
-    journal.listen(({ type }) => type === "session.opened" && lookAhead(context, over.signal));
+  const hasRoom = lanesThatFit() >= limits.lanes + ROOM_FOR_WAITING_RUNTIMES;
+  if (provider.expect && hasRoom && !choices.temporal && !errandsOnly) {
+    context.lookAhead = lookAhead(context, journal, over.signal);
   }
   const readInbox = (obeysStop: boolean): void =>
     drain(dir, (message) => {

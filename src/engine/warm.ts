@@ -1,5 +1,6 @@
 import { requiredReviewers } from "../core/review.ts";
-import type { RunContext } from "../steps/context.ts";
+import type { RunState } from "../core/state.ts";
+import { tasksWith } from "../core/task-index.ts";
 import type { Listener } from "../store/journal.ts";
 import type { Purpose } from "../workspace/lanes/lanes.ts";
 import type { Workspace } from "../workspace/open.ts";
@@ -25,7 +26,7 @@ export function warmLanes(workspace: Workspace): Listener {
       warm("develop", Math.min(state.limits.lanes, roots?.length || 1));
     }
     if (event.type !== "session.opened" || state.charter.verifies || event.key.startsWith("errand:")) return;
-    warm("develop", 1);
+    warm("develop", lanesSoonNeeded(state));
     if (state.byStatus.running.size === 0) return;
     warm("check", CHECK_LANES);
     warm("qa", 1);
@@ -33,9 +34,8 @@ export function warmLanes(workspace: Workspace): Listener {
   };
 }
 
-/** A hint costs nothing but a process, and the session that follows meets any failure. */
-export function lookAhead({ state, config, provider }: RunContext, until: AbortSignal, checks = state.checks): void {
-  import("../steps/expected.ts")
-    .then(({ expectedSessions }) => provider.expect?.(expectedSessions({ ...state, checks }, config), until))
-    .catch(() => {});
+/** A finished task's lane goes to one of its dependents. Each of the others needs one more. */
+function lanesSoonNeeded(state: RunState): number {
+  const needed = tasksWith(state, "running").reduce((sum, { dependents }) => sum + Math.max(1, dependents.length), 0);
+  return Math.max(1, Math.min(needed, state.limits.lanes));
 }

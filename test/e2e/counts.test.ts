@@ -2,6 +2,7 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Orchestrator } from "../../src/index.ts";
 import { cliProject } from "../support/cli.ts";
 import { mockProject } from "../support/mock.ts";
 import { scratch } from "../support/repo.ts";
@@ -50,4 +51,29 @@ test("sixteen tasks that finish together land in a few runs of the suite, each w
   expect(batches).toBeLessThanOrEqual(2);
   // The baseline and the marks, and for each batch its head and one red run.
   expect(runs).toBeLessThanOrEqual(2 + 2 * batches);
+});
+
+test("a provider is told of each developer and of the last reviewers before they come, just as they will be", async () => {
+  const fixed = ({ role, system, tools, model, maxTurns }) => JSON.stringify([role, system, tools, model, maxTurns]);
+  const [told, foreseen, signals] = [new Set(), [], new Set()];
+  const { dir, provider } = mockProject({ files: { "plan.md": `Shared context.\n\n${planOf({ a: [], b: ["a"] })}` } });
+  const foreseeing = {
+    async expect(sessions, until) {
+      for (const session of sessions) told.add(fixed(session));
+      signals.add(until);
+    },
+    async run(request) {
+      foreseen.push([request.role, told.has(fixed(request))]);
+      if (request.role !== "developer") return provider.run(request);
+      told.clear();
+      request.onEvent({ type: "session", id: request.task });
+      await expect.poll(() => told.size, { timeout: 60_000 }).toBeGreaterThan(0);
+      return provider.run(request);
+    },
+  };
+  await new Orchestrator({ root: dir, provider: foreseeing }).build({ spec: "plan.md" }, { lanes: 1 });
+
+  const roles = ["developer", "developer", "qa", "reviewer", "security"];
+  expect(foreseen.toSorted()).toEqual(roles.map((role) => [role, true]));
+  expect([...signals].map(({ aborted }) => aborted)).toEqual([true]);
 });

@@ -32,5 +32,5 @@ export function mockProject({ dir: folder, files, detectChecks, roles = {}, conf
     ...options,
   });
   const calls = (role) => provider.calls.filter((call) => !role || call.role === role);
-  return { dir, orchestrator, events, calls };
+  return { dir, orchestrator, provider, events, calls };
 }
