@@ -32,7 +32,9 @@ test("every relative link in the manual leads to a file, and to a heading in it"
 test("the page of commands has a row for each one that help lists", () => {
   const program = createProgram();
   const listed = program.createHelp().visibleCommands(program);
-  const firstCells = read("docs/commands.md").split("\n## ")[0].match(/^\| `[^|]+/gm);
+  const firstCells = read("docs/commands.md")
+    .split("\n## ")[0]
+    .match(/^\| `[^|]+/gm);
   const rows = [...firstCells.join("").matchAll(/`([a-z]+)/g)].map(([, name]) => name);
   expect([...rows, "help"].sort()).toEqual(listed.map((command) => command.name()).sort());
 });
