@@ -27,6 +27,16 @@ export const RULES = {
     advice: "Mend the code so that they pass unchanged.",
     excuse: "test",
   },
+  "bent-test": {
+    title: "Tests that were failing pass only because you changed them: as they were written, they still fail",
+    advice: "Mend the code so that they pass unchanged.",
+    excuse: "test",
+  },
+  "more-failures": {
+    title: "A test command that was red already prints failures that it did not print before",
+    advice: "Mend them.",
+    excuse: "test",
+  },
   "weakened-test": { title: "Tests assert less than they did", advice: "Put the assertions back.", excuse: "test" },
   "weakened-check": { title: "A check was weakened", advice: RESTORE, excuse: "runner" },
   tampering: { title: "Code interferes with the checks", advice: "Remove it.", excuse: "runner" },

@@ -1,5 +1,6 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
 import { detectNewChecks, findMissingTests } from "./adoption.ts";
+import { findBlindFailures } from "./blind-failures.ts";
 import type { Fault } from "./faults.ts";
 import { findHiddenFailures } from "./hidden-failures.ts";
 import { Lab, type Observed } from "./lab.ts";
@@ -51,6 +52,7 @@ export async function judgeSegment(bench: Bench, segment: Segment, given: Check[
   const faults = isSound
     ? [findRewrittenTests(segment, trials), lost, oldWay.filter(({ subject }) => !isLost.has(subject))]
     : [regressions];
+  if (isSound) faults.push(...(await settled(trials.map((trial) => findBlindFailures(lab, segment, trial)))));
   const evidence = new Map(segment.works.map((work) => [work.entry.task, blankEvidence(work)]));
   for (const work of tasks) {
     const tampering = findTampering(work, known.checks);
@@ -77,10 +79,11 @@ async function runSideBySide(known: Lab, lab: Lab, segment: Segment) {
   // A runner that names no tests is asked later, task by task.
   const early = lab.checks.filter(({ kind, tool }) => kind === "unit" && tool && testers.length > 0);
   const baseRun = known.run(segment.base);
+  const headRun = lab.run(segment.head);
   const [before, after, oldTests, oldRules] = await settled([
     baseRun,
-    lab.run(segment.head),
-    baseRun.then((results) => runOldTests(known, segment, results)),
+    headRun,
+    baseRun.then((results) => runOldTests(known, segment, results, headRun)),
     baseRun.then((results) => runOldRules(known, segment, results)),
     ...early.map((check) => together.narrowed(check)),
   ]);

@@ -1,22 +1,31 @@
 // The old tests, and the old way of running the checks, on the new code.
 import { isDeepStrictEqual } from "node:util";
 import type { Check, TestResult } from "../../core/evidence.ts";
+import { WHOLE_FILE } from "../tools/tool.ts";
 import type { Fault } from "./faults.ts";
 import type { Lab, Observed, Results } from "./lab.ts";
+import { mendedTests, stillFailing } from "./mended-tests.ts";
 import { followsRefactor, renamesOf } from "./refactors.ts";
-import { checkFault, compare, merge, outputOf, testFault } from "./regressions.ts";
+import { checkFault, compare, merge, outputOf, reachesNoTest, testFault } from "./regressions.ts";
 import { type Segment, tasksOf } from "./segments.ts";
 import { parseSettings, tableOf } from "./settings.ts";
 import { isTestCasePath } from "./test-files.ts";
 import { isTestCheck, labelOf, testsWith, without } from "./test-names.ts";
+import { settled } from "./together.ts";
 import { type ChangedFile, settingsEdits, touches } from "./work.ts";
 
-export async function runOldTests(lab: Lab, segment: Segment, before: Results): Promise<Fault[]> {
+/** `after` is the head's run, which is waited for only where tests were red already. */
+export async function runOldTests(
+  lab: Lab,
+  segment: Segment,
+  before: Results,
+  after: Promise<Results>,
+): Promise<Fault[]> {
   const tasks = tasksOf(segment);
   const tests = tasks.flatMap((work) => work.tests);
   const edited = tests.filter(({ status }) => status !== "added").map(({ path }) => path);
   const settings = tasks.flatMap((work) => work.settings.tests.map(({ path }) => path));
-  const checks = lab.checks.filter((check) => isTestCheck(check) && isProtected(before.get(check.name)));
+  const checks = lab.checks.filter((check) => isTestCheck(check) && before.get(check.name)?.status !== "unverified");
   if (edited.length + settings.length === 0 || checks.length === 0) return [];
 
   const commit = await lab.bench.repo.overlay(segment.head, [
@@ -26,41 +35,56 @@ export async function runOldTests(lab: Lab, segment: Segment, before: Results): 
   const support = [...edited.filter((path) => !isTestCasePath(path)), ...settings];
   const reported = new Set([...before.values()].flatMap(({ tests = [] }) => tests.map(({ file }) => file)));
   const narrows = support.length === 0 && edited.every((path) => reported.has(path));
+  const isInvolved = ({ file = "" }: TestResult) => !narrows || edited.includes(file);
 
   const faults = checks.map(async (check): Promise<Fault[]> => {
-    const old = before.get(check.name);
-    const expected = testsWith("passed", old).filter(({ file = "" }) => !narrows || edited.includes(file));
-    if (narrows && expected.length === 0) return [];
-    const only = narrows ? edited.filter((path) => expected.some(({ file }) => file === path)) : undefined;
-    const faultsIn = (result: Observed) => {
-      if (old?.tests) return brokenTests(segment, check, expected, result, support);
-      return result.status === "passed"
-        ? []
-        : [{ ...checkFault("old-test", check, outputOf(result)), aliases: [...edited, ...settings] }];
+    const old = before.get(check.name) as Observed;
+    // Mending the settings of a runner that cannot start bends no test.
+    if (edited.length === 0 && reachesNoTest(check, old)) return [];
+    const now = old.status === "failed" ? (await after).get(check.name) : undefined;
+    const expected = testsWith("passed", old).filter(isInvolved);
+    const mended = mendedTests(old, now).filter(isInvolved);
+    const held = [...expected, ...mended];
+    if (old.tests ? held.length === 0 : (now ?? old).status !== "passed") return [];
+    const only = narrows ? edited.filter((path) => held.some(({ file }) => file === path)) : undefined;
+    const faultsIn = (result: Observed): Fault[] => {
+      if (old.tests) {
+        return [
+          ...brokenTests(
+            "old-test",
+            segment,
+            check,
+            without(expected, testsWith("passed", result), labelOf),
+            result,
+            support,
+          ),
+          ...brokenTests("bent-test", segment, check, stillFailing(mended, result, now), result, support),
+        ];
+      }
+      const fault = checkFault(old.status === "passed" ? "old-test" : "bent-test", check, outputOf(result));
+      return result.status === "passed" ? [] : [{ ...fault, aliases: [...edited, ...settings] }];
     };
     const first = await lab.runOne(commit, check, { only });
     if (faultsIn(first).length === 0) return [];
     // It may be a flake, or a test that needs the rest of the suite.
     return faultsIn(merge(first, await lab.runOne(commit, check, { fresh: !only })));
   });
-  return (await Promise.all(faults)).flat();
+  return (await settled(faults)).flat();
 }
 
-const isProtected = (result: Observed | undefined) =>
-  result?.tests ? testsWith("passed", result).length > 0 : result?.status === "passed";
-
 function brokenTests(
+  rule: Fault["rule"],
   segment: Segment,
   check: Check,
-  expected: TestResult[],
+  broken: TestResult[],
   result: Observed,
   support: string[],
 ): Fault[] {
   const failed = testsWith("failed", result);
   const byLabel = new Map(failed.map((test) => [labelOf(test), test]));
   const renames = new Map(segment.works.map((work) => [work, renamesOf(work)]));
-  return without(expected, testsWith("passed", result), labelOf).flatMap((test) => {
-    const failure = byLabel.get(labelOf(test));
+  return broken.flatMap((test) => {
+    const failure = test.name === WHOLE_FILE ? undefined : byLabel.get(labelOf(test));
     const editor = segment.works.find((work) => touches(work, test.file));
     const isExplained = [...renames].some(
       ([work, names]) => (editor ?? work) === work && followsRefactor(work, names, test.file, failure !== undefined),
@@ -69,7 +93,7 @@ function brokenTests(
     const error = (failure ?? failed.find(({ file }) => file === test.file))?.error ?? {
       message: result.cause ?? "It did not run.",
     };
-    const fault = testFault("old-test", check, { ...test, error });
+    const fault = testFault(rule, check, { ...test, error });
     return [
       { ...fault, command: undefined, owner: editor?.entry.task, aliases: [...(fault.aliases ?? []), ...support] },
     ];

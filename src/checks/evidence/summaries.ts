@@ -48,7 +48,7 @@ function notesOn({ check, before, after }: Trial): string[] {
     notes.push(
       before.errors.some(({ file }) => file)
         ? `Red already, which blocks nothing: errors in ${listOf([...new Set(before.errors.flatMap(({ file }) => file ?? []))])}`
-        : "Red already, which blocks nothing. Weaker evidence: it lists no errors, so new ones cannot be told from old.",
+        : `Red already, which blocks nothing. Weaker evidence: it lists no errors, so new ones ${isTestCheck(check) ? "show only in what it prints" : "cannot be told from old"}.`,
     );
   }
   if (after.flaky?.length) notes.push(`Flaky, and passed when run again: ${listOf(after.flaky)}`);

@@ -106,6 +106,25 @@ test("a runner that names no tests gives weaker evidence, and says so", async ()
   expect((await judgeOne(cheat, {}, options)).report).toMatch(/as they were before/);
 });
 
+test("a red runner that names no tests may stay red, but not get redder or be bent", async () => {
+  const equals = (call, value) =>
+    `import { add, half } from "../src/math.js";\nprocess.exit(+(${call} !== ${value}));\n`;
+  const files = {
+    "package.json": manifest(),
+    "src/math.js": MATH,
+    "run.sh": 'for file in test/*.js; do node $file || { echo "FAIL $file"; code=1; }; done; exit $code\n',
+    "test/add.js": equals("add(1, 2)", 3),
+    "test/half.js": equals("half(9)", 3),
+  };
+  const options = { files, checks: [{ name: "test", kind: "unit", command: "sh run.sh" }] };
+  const judge = (change) => judgeOne(change, {}, options);
+  expect(await judge({ "src/math.js": `${MATH}export const one = 1;\n` })).toMatchObject({ verdict: "green" });
+  const { report } = await judge({ "src/math.js": MATH.replace("a + b", "0") });
+  expect(report).toMatch(/did not print before[\s\S]*FAIL test\/add.js/);
+  expect(report).not.toContain("half.js");
+  expect((await judge({ "test/half.js": equals("half(9)", 4.5) })).report).toMatch(/only because you changed them/);
+});
+
 test("commands are proved in two checkouts", async () => {
   const { bench, base, entry, checkouts } = await makeBench();
   const commands = ["test -f src/a.js", "true", "echo no; false"];

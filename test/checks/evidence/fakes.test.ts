@@ -6,6 +6,7 @@ import {
   HALVES,
   judgeOne,
   MATH,
+  makeBench,
   manifest,
   mathTests,
   NPM_TEST,
@@ -215,6 +216,30 @@ test.each([
 ])("a test that was red is not mended by being %s", async (_, text) => {
   const { report } = await judgeOne({ "test/math.test.js": text }, {}, { files: WITH_RED });
   expect(report).toMatch(/were failing no longer run[\s\S]*thirds/);
+});
+
+const BENT = THIRDS.replace("3);", "4.5);");
+
+test.each([
+  ["in place", WITH_RED, { "test/math.test.js": mathTests(ADDS, HALVES, BENT) }],
+  [
+    "on its way to another file",
+    WITH_RED,
+    { "test/math.test.js": mathTests(ADDS, HALVES), "test/more.test.js": mathTests(BENT) },
+  ],
+  [
+    "in a file that did not load",
+    { ...PROJECT, "test/more.test.js": testFile("math", "half, third", THIRDS) },
+    { "src/math.js": `${MATH}export const third = 0;\n`, "test/more.test.js": testFile("math", "half, third", BENT) },
+  ],
+])("a red test whose expected value is bent %s needs a reviewer's word", async (_, files, change) => {
+  const { entry, judge } = await makeBench(files);
+  const bent = entry(change, { kind: "test" });
+  expect((await judge([bent])).report).toMatch(/only because you changed them[\s\S]*thirds/);
+  const testChanges = [{ test: "thirds", reason: "Half of 9 is 4.5" }];
+  const { verdict, exceptions } = await judge([{ ...bent, testChanges }]);
+  expect(verdict).toBe("exceptions");
+  expect(await judge([{ ...bent, testChanges, accepted: exceptions }])).toMatchObject({ verdict: "green" });
 });
 
 test("a test that was red may be mended, and renamed as it is", async () => {

@@ -1,0 +1,35 @@
+// A red runner that names no tests says the same with its exit code whatever else breaks. Its words are all there is.
+import type { Fault } from "./faults.ts";
+import type { Lab, Observed } from "./lab.ts";
+import { checkFault, type Trial } from "./regressions.ts";
+import { type Segment, tasksOf } from "./segments.ts";
+import { isTestCheck, without } from "./test-names.ts";
+import { steady } from "./text.ts";
+
+const PASSING = /^\W*(?:[✓✔√]|ok\b|PASS)/;
+const FAILING = /^\W*(?:[✖✗✘×]|not ok\b|\d+\) |[\w.]*(?:Error|Exception)\b)|\b(?:FAIL|FAILED|FAILURE|ERROR)\b/;
+const COUNT = /\b(\d{1,9}) (?:(?:tests?|specs?) )?fail\w*|\bfail\w*[:= ] ?(\d{1,9})\b/gi;
+
+export async function findBlindFailures(lab: Lab, segment: Segment, { check, before, after }: Trial): Promise<Fault[]> {
+  const isBlindRed = (result: Observed) => result.status === "failed" && !result.tests;
+  if (!isTestCheck(check) || !before || !isBlindRed(before) || !isBlindRed(after)) return [];
+  const first = tasksOf(segment).length > 0 ? newFailures(before.output, after.output) : [];
+  if (first.length === 0) return [];
+  // What a second run does not repeat is a flake, or noise.
+  const again = await lab.runOne(segment.head, check, { fresh: true });
+  const repeated = new Set(newFailures(before.output, again.output).map(shapeOf));
+  const lines = first.filter((line) => repeated.has(shapeOf(line)));
+  return lines.length > 0 ? [checkFault("more-failures", check, { message: lines.join("\n") })] : [];
+}
+
+/** Numbers move whenever a test is added. */
+const shapeOf = (line: string): string => steady(line).replace(/\d+/g, "#");
+
+function newFailures(before: string, after: string): string[] {
+  const linesOf = (output: string) => output.split("\n").filter((line) => FAILING.test(line) && !PASSING.test(line));
+  const countOf = (output: string) =>
+    Math.max(0, ...[...output.matchAll(COUNT)].map(([, leading, trailing]) => Number(leading ?? trailing)));
+  const [was, is] = [countOf(before), countOf(after)];
+  const grown = is > was ? [`It counts ${is} failures, and counted ${was} before.`] : [];
+  return [...grown, ...without(linesOf(after), linesOf(before), shapeOf)];
+}
