@@ -16,6 +16,9 @@ done
 npm ls --prefix "$tools-npm" --depth 0 --parseable "${agents[@]}" 2>/dev/null | grep -c . | grep -qx "${#agents[@]}" ||
   npm install --prefix "$tools-npm" --no-audit --no-fund --loglevel=error "${agents[@]}" >&2
 
+[ -e "$tools-runners/node_modules/.bin/ava" ] ||
+  npm install --prefix "$tools-runners" --no-audit --no-fund --loglevel=error ava@6 >&2
+
 # need "COMMAND THAT SHOWS IT WORKS" CONDA_PACKAGE [DEBIAN_PACKAGES...]
 need() {
   $1 >/dev/null 2>&1 && return
@@ -24,6 +27,8 @@ need() {
 }
 
 need "go version" go-nocgo golang-go
+need "bun --version" bun
+need "deno --version" deno
 need "ruff --version" ruff
 need "mypy --version" mypy mypy
 need "python3 -m pytest --version" pytest python3-pytest

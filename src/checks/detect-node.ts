@@ -28,7 +28,13 @@ const BARE_TOOLS: [CheckKind, string, RegExp, string][] = [
   ["unit", "vitest", /\.(?:test|spec)\.[cm]?[jt]sx?$/, "vitest run"],
   ["unit", "jest", /\.(?:test|spec)\.[cm]?[jt]sx?$|__tests__\//, "jest"],
   ["unit", "mocha", /^test\/[^/]+\.[cm]?js$|^\.mocharc/, "mocha"],
+  ["unit", "ava", /(?:^test\/.*|[._-](?:test|spec)|^test)\.[cm]?js$/, "ava"],
   ["e2e", "@playwright/test", /^playwright\.config\./, "playwright test"],
+];
+/** The files that each finds, what they import, and its command. */
+const BUILT_IN_RUNNERS: [RegExp, RegExp, string][] = [
+  [/(?:^test\/.*|[._-]test)\.[cm]?js$/, /["']node:test["']/, "node --test"],
+  [/[._](?:test|spec)\.[cm]?[jt]sx?$/, /["']bun:test["']/, "bun test"],
 ];
 const EXEC: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn run" };
 const LOCKFILES = {
@@ -86,10 +92,10 @@ async function fromScripts(tree: Tree, dir: string, manager: string, { scripts =
   return found;
 }
 
-async function usesNodeTest(tree: Tree, dir: string): Promise<boolean> {
-  const tests = filesIn(tree, dir).filter((file) => /(?:^test\/.*|[._-]test)\.[cm]?js$/.test(file));
+async function importsInTests(tree: Tree, dir: string, isTest: RegExp, module: RegExp): Promise<boolean> {
+  const tests = filesIn(tree, dir).filter((file) => isTest.test(file));
   const texts = await Promise.all(tests.slice(0, 5).map((file) => tree.read(join(dir, file))));
-  return texts.some((text) => /["']node:test["']/.test(text ?? ""));
+  return texts.some((text) => module.test(text ?? ""));
 }
 
 /** `skip` holds the kinds that the checks of an outer package already cover. */
@@ -109,7 +115,10 @@ async function packageChecks(tree: Tree, dir: string, skip: Set<CheckKind>, isPa
     if (!(isParent && line === "tsc --noEmit"))
       found.push(await candidate(tree, dir, kind, `${EXEC[manager]} ${line}`));
   }
-  if (lacks("unit") && (await usesNodeTest(tree, dir))) found.push(await candidate(tree, dir, "unit", "node --test"));
+  for (const [isTest, module, command] of BUILT_IN_RUNNERS) {
+    if (lacks("unit") && (await importsInTests(tree, dir, isTest, module)))
+      found.push(await candidate(tree, dir, "unit", command));
+  }
   return found.filter((each) => !skip.has(each.kind));
 }
 

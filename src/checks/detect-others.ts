@@ -1,4 +1,5 @@
-import { join } from "node:path/posix";
+import { basename, dirname, join } from "node:path/posix";
+import { ancestors } from "../workspace/git/paths.ts";
 import { type Found, filesIn, outermost, projectDirs } from "./detect-tree.ts";
 import type { Tree } from "./tree.ts";
 
@@ -24,8 +25,27 @@ async function pythonChecks(tree: Tree, dir: string): Promise<Found[]> {
   const hasTargets = /^\[(?:tool\.)?mypy\]\r?\n(?:(?!\[).*\r?\n){0,200}?(?:files|packages|modules) *=/m.test(text);
   if (/\bmypy\b(?![_-])/.test(text)) add("types", "mypy", hasTargets ? "mypy" : "mypy .");
   // As a module, it can import the project from its folder even when that is not installed.
-  if (files.some((file) => PYTHON_TEST.test(file))) add("unit", "pytest", `${runner ? "python" : "python3"} -m pytest`);
+  const python = runner ? "python" : "python3";
+  const tests = files.filter((file) => PYTHON_TEST.test(file));
+  const mentionsPytest =
+    /\bpytest\b/.test(text) || files.some((file) => /(?:^|\/)(?:conftest\.py|pytest\.ini)$/.test(file));
+  const unittest = tests.length > 0 && !mentionsPytest && (await unittestCommand(tree, dir, tests));
+  if (unittest) add("unit", "unittest", `${python} -m ${unittest}`);
+  else if (tests.length > 0) add("unit", "pytest", `${python} -m pytest`);
   return found;
+}
+
+/** Undefined unless the standard library's runner would find every one of the tests, so that pytest is not needed. */
+async function unittestCommand(tree: Tree, dir: string, tests: string[]): Promise<string | undefined> {
+  for (const file of tests) {
+    const text = (await tree.read(join(dir, file))) ?? "";
+    const isPlain = /\bunittest\b/.test(text) && text.includes("TestCase") && !/\bpytest\b|^def test/m.test(text);
+    if (!isPlain || !basename(file).startsWith("test")) return undefined;
+  }
+  const files = new Set(filesIn(tree, dir));
+  if (tests.flatMap(ancestors).every((folder) => files.has(`${folder}/__init__.py`))) return "unittest";
+  const start = ["tests", "test"].find((folder) => tests.every((file) => dirname(file) === folder));
+  return start && `unittest discover -s ${start}`;
 }
 
 export async function detectPython(tree: Tree): Promise<Found[]> {

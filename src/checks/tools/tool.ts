@@ -15,6 +15,10 @@ export interface Reading {
 export interface Probe {
   /** A pattern for the real path of the program's entry file. Node's own test runner has none. */
   entry?: string;
+  /** For a program that is not Node's: the name under which a Node program is put ahead of it on PATH. */
+  standsInFor?: string;
+  /** One of our reporters, for a program that has no flag to load it. */
+  loads?: string;
   /** A pattern for its arguments, joined by spaces. */
   when?: string;
   /** Here and in `env`, `{report}` stands for the report file and `{probes}` for the folder of our reporters. */

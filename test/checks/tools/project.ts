@@ -11,6 +11,7 @@ import { git, makeRepo } from "../../support/repo.ts";
 const modules = join(import.meta.dirname, "../../../node_modules");
 // Where scripts/install-test-tools.sh puts its programs.
 const installed = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "slipway-test-tools/bin");
+export const runners = join(installed, "../../slipway-test-tools-runners/node_modules");
 // Kept between runs: Go takes far longer to compile its standard library than all of these tests take.
 const goCache = join(installed, "../../slipway-test-go-cache");
 process.env.PATH = [installed, process.env.PATH, join(modules, ".bin")].join(":");

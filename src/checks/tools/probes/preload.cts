@@ -62,7 +62,7 @@ function steerNodeTest(tool: string, probe: Probe, only: string[]): void {
 
 function steerProgram(tool: string, probe: Probe, entry: string, only: string[]): void {
   const given = process.argv.slice(2);
-  const fill = claim(tool, versionOf(entry), given);
+  const fill = claim(tool, probe.standsInFor ? undefined : versionOf(entry), given);
   const { drop = [], dropWithValue = [] } = probe;
   const args = given.filter(
     (arg, at) =>
@@ -76,6 +76,7 @@ function steerProgram(tool: string, probe: Probe, entry: string, only: string[])
   for (const [name, value] of Object.entries(probe.env ?? {})) env[name] = fill(value);
   if (probe.captures) relaunch([...process.execArgv, entry, ...args], fill("{report}"));
   process.argv.splice(2, given.length, ...args);
+  if (probe.loads) require(path.join(__dirname, probe.loads));
 }
 
 function steer(): void {

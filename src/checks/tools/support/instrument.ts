@@ -94,7 +94,10 @@ export async function instrument(check: Check, calls: Call[], setting: Setting):
 
   return {
     command: [...lines, command].join("\n"),
-    expected: named.filter((tool) => tool.probe || planned.some((run) => run.tool === tool)),
+    // A copy in `node_modules/.bin` comes ahead of a stand-in, and then only its exit code is known.
+    expected: named.filter(
+      (tool) => (tool.probe && !tool.probe.standsInFor) || planned.some((run) => run.tool === tool),
+    ),
     async collect() {
       const rewritten = await Promise.all(planned.map(async (run) => ({ ...run, report: await readReport(run.path) })));
       return [...(await probedRuns(reports, root, calls)), ...rewritten.filter((run) => run.report !== undefined)];

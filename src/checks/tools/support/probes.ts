@@ -1,4 +1,4 @@
-import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { quote } from "../../../core/shell.ts";
@@ -24,11 +24,18 @@ export async function installProbes(tools: Tool[], { root, scratch, only }: Sett
   const probes = Object.fromEntries(tools.map((tool) => [tool.name, tool.probe]));
   const plan = { preload, probes, only: only.map((file) => join(root, file)) };
   const programs = (await readdir(PROBES)).filter((name) => name.endsWith(".cjs"));
+  const natives = tools.flatMap((tool) => tool.probe?.standsInFor ?? []);
+  const standIn = await readFile(join(PROBES, "stand-in.cjs"));
   await mkdir(bin);
   await Promise.all([
     ...programs.map((name) => copyFile(join(PROBES, name), join(scratch, name))),
     writeFile(join(scratch, "plan.json"), JSON.stringify(plan)),
     writeFile(join(bin, "node"), shim.join("\n"), { mode: 0o755 }),
+    ...natives.map((name) => writeFile(join(bin, name), standIn, { mode: 0o755 })),
   ]);
-  return [addPreload, `command -v node >${realNode} && export PATH=${quote(bin)}:"$PATH"`];
+  return [
+    ...natives.map((name) => `command -v ${name} >/dev/null || rm ${quote(join(bin, name))}`),
+    addPreload,
+    `command -v node >${realNode} && export PATH=${quote(bin)}:"$PATH"`,
+  ];
 }

@@ -13,6 +13,7 @@ function launcherOf({ tool, call }: ToolRun): string[] {
   const variables = [...(call?.variables ?? []), ...(call?.launcher.filter((word) => /^\w+=/.test(word)) ?? [])];
   if (!tool.probe) return [tool.name];
   if (!tool.probe.entry) return [...variables, "node"];
+  if (tool.probe.standsInFor) return [...variables, tool.probe.standsInFor];
   if (call?.launcher[0] === "node") return [...variables, ...call.launcher];
   return [...variables, "npx", call?.program ?? tool.name];
 }

@@ -20,7 +20,7 @@ type Verdict = Pick<CheckResult, "status" | "cause">;
 
 const PYTEST_FOUND_NONE = 5;
 const NO_TESTS =
-  /^No tests? (?:files )?found|^Error: No tests? (?:files )?found|^Could not find '|^no packages to test/m;
+  /^No tests? (?:files )?found|^Error: No tests? (?:files )?found|^Could not find '|^no packages to test|Couldn.t find any files to test/m;
 
 export function judge(check: Check, seen: Observed, timeoutSeconds: number): Verdict {
   const { exec, output, errors, tests, problem } = seen;
