@@ -15,7 +15,6 @@ if [ "$(uname)" = Linux ]; then
   has bwrap || missing+=(bubblewrap)
   has socat || missing+=(socat)
 fi
-has rg || missing+=(ripgrep)
 has git || missing+=(git)
 if [ "${1:-}" = --tests ]; then
   for program in git-lfs curl lsof tmux; do has "$program" || missing+=("$program"); done

@@ -8,7 +8,7 @@ import { scratch } from "../support/repo.ts";
 function runWith(programs, ...args) {
   const bin = scratch();
   symlinkSync("/bin/bash", join(bin, "bash"));
-  const all = { uname: "echo Linux", git: "", rg: "", "apt-get": 'echo "ran: $*"', ...programs };
+  const all = { uname: "echo Linux", git: "", "apt-get": 'echo "ran: $*"', ...programs };
   for (const [name, body] of Object.entries(all)) writeFileSync(join(bin, name), `#!/bin/sh\n${body}`, { mode: 0o755 });
   return spawnSync("/bin/bash", ["scripts/system-packages.sh", ...args], { env: { PATH: bin }, encoding: "utf8" });
 }
