@@ -53,7 +53,7 @@ export async function advanceCheckout(repo: Repo, { branch, from, to }: Advance)
 
   const checkout = dir && dir !== repo.root ? await openRepo(dir) : repo;
   // During a rebase `HEAD` is detached, so the branch may only seem not to be checked out.
-  if (dir || !head.branch) refuseWhileBusy(checkout);
+  if (dir || !head.branch) await refuseWhileBusy(checkout);
   if (dir) await updateFiles(checkout, from ?? (await repo.emptyCommit()), to);
   if (!(await checkout.setRef(ref, to, from ?? ""))) throw moved;
 }
@@ -66,9 +66,11 @@ const OPERATIONS = {
   "rebase-apply": "rebase",
 };
 
-function refuseWhileBusy({ ownGitDir, root }: Repo): void {
-  for (const [file, operation] of Object.entries(OPERATIONS)) {
-    if (!existsSync(join(ownGitDir, file))) continue;
+async function refuseWhileBusy(repo: Repo): Promise<void> {
+  const { ownGitDir, root } = repo;
+  for (const [name, operation] of Object.entries(OPERATIONS)) {
+    // In a reftable repository, some of these are no files.
+    if (!(name.endsWith("_HEAD") ? await repo.resolve(name) : existsSync(join(ownGitDir, name)))) continue;
     throw new UsageError(
       `A ${operation} is under way in ${root}.`,
       "The work is still on the run branch. Finish or abort it, then close again.",

@@ -48,6 +48,9 @@ const ALWAYS = {
   "submodule.recurse": "false",
   "log.showSignature": "false",
   "i18n.commitEncoding": "UTF-8",
+  "i18n.logOutputEncoding": "UTF-8",
+  // It would run the user's filters on what agents wrote.
+  "merge.renormalize": "false",
 };
 
 /** Git's other variables, which a hook or alias that started Slipway may have set, would redirect our commands. */

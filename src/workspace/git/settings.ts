@@ -32,6 +32,8 @@ export function readSettings(listing: Buffer): Settings {
   for (const driver of named(/^merge\.(.+)\.driver$/)) {
     overrides[`merge.${driver}.driver`] = "git merge-file -L landed -L base -L yours %A %O %B";
   }
+  // Since git 2.54 a hook can be a setting, which `core.hooksPath` does not turn off.
+  for (const hook of named(/^hook\.(.+)\.command$/)) overrides[`hook.${hook}.enabled`] = "false";
   const isOn = (key: string) => /^(true|yes|on|1)$/i.test(config.get(key) ?? "");
   const skippedFilters = filters.filter((name) => name !== "lfs");
   return {

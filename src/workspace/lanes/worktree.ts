@@ -22,6 +22,10 @@ export function inLane(repo: Repo, slot: Slot, index: string): GitOptions & Requ
     "core.ignoreStat": "false",
     "core.trustctime": "true",
     "core.checkStat": "default",
+    // The repository's own values describe the checkout's disk, which may be of another kind than the lane's.
+    "core.ignoreCase": String(existsSync(join(repo.home, "LOCKS"))),
+    "core.fileMode": "true",
+    "core.symlinks": "true",
     // LFS objects come from the user's store, never from an address in a `.lfsconfig` that an agent wrote.
     "lfs.url": pathToFileURL(repo.gitDir).href,
     "lfs.skipDownloadErrors": "true",

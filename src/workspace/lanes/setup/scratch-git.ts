@@ -19,10 +19,11 @@ export async function withScratchGit(repo: Repo, slot: Slot, commit: string, use
     writeFile(join(gitDir, "config"), `[core]\nbare = false\n${format}`),
     writeFile(join(gitDir, "objects/info/alternates"), `${join(repo.gitDir, "objects")}\n`),
     cp(indexOf(slot, "base"), join(gitDir, "index")),
-    // Builds take their version from tags.
-    ...["packed-refs", "refs/tags", "shallow"]
-      .filter((name) => existsSync(join(repo.gitDir, name)))
-      .map((name) => cp(join(repo.gitDir, name), join(gitDir, name), { recursive: true })),
+    // Builds take their version from tags, which need not be files in the user's repository.
+    repo
+      .run(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", "refs/heads", "refs/remotes"])
+      .then(({ stdout }) => writeFile(join(gitDir, "packed-refs"), stdout)),
+    existsSync(join(repo.gitDir, "shallow")) && cp(join(repo.gitDir, "shallow"), join(gitDir, "shallow")),
   ]);
   // A link, where a worktree has a file, so that the literal path `.git/hooks` works too.
   await removeTree(join(slot.dir, ".git"));
