@@ -1,5 +1,7 @@
 import type { Server } from "node:http";
 
+export type Registry = "npm" | "pip" | "go";
+
 export interface ExecOptions {
   /** Relative to the place's folder. */
   cwd?: string;
@@ -85,14 +87,14 @@ export interface Confinement {
 /** A folder in which commands run sandboxed, with a clean environment, `CI=true` and no standard input. */
 export interface Place {
   dir: string;
-  /** Scratch space outside `dir`, at the same path inside and outside the sandbox. It is the commands' `TMPDIR`. */
+  /** Scratch space outside `dir`, at the same path inside and outside the sandbox. The commands' `TMPDIR` leads to it. */
   tmp: string;
   /** The commands' `PORT`. */
   port: number;
   /** False where sandboxes share the machine's ports (macOS, `--no-sandbox`). */
   ownNetwork: boolean;
-  /** True when set-up would be lent an npm credential. */
-  lendsNpmToken?: boolean;
+  /** The registries whose credentials set-up would be lent. */
+  lends?: Registry[];
   /** Rejects only when `signal` aborts. No process outlives it. */
   exec(command: string, options?: ExecOptions): Promise<ExecResult>;
   /** `browser` grants what Chromium needs to start. */

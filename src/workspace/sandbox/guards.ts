@@ -4,6 +4,8 @@ import { accessTo, isVisible, type Rule } from "./rules.ts";
 
 /** File tools run outside the sandbox, where these show the runtime's own environment and descriptors. */
 const KERNEL_FOLDERS = ["/proc", "/dev"];
+/** On macOS every file has other names under these, which are not links and so do not resolve. */
+const OTHER_NAMES = ["/System/Volumes", "/.vol", "/.nofollow", "/.resolve"];
 
 export function fileGuards(
   rules: Rule[],
@@ -15,7 +17,11 @@ export function fileGuards(
   return {
     refuseRead(path) {
       const real = locate(path);
-      if (KERNEL_FOLDERS.some((folder) => isWithin(real, folder)) || !isVisible(accessTo(real, rules))) {
+      const isOtherName = OTHER_NAMES.some((folder) => isWithin(real, folder) || isWithin(folder, real));
+      const isUnruled =
+        KERNEL_FOLDERS.some((folder) => isWithin(real, folder)) ||
+        (isOtherName && accessTo(real, rules) !== "write" && !isWithin(real, dir));
+      if (isUnruled || !isVisible(accessTo(real, rules))) {
         return `${path} is private, and cannot be read from here. ${advice}`;
       }
       // A search of a folder reads all that is under it.

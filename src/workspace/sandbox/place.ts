@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Owned, spawnOwned } from "../processes.ts";
 import type { ExecOptions, Place } from "../types.ts";
@@ -7,6 +7,7 @@ import { placeEnv, setupEnv } from "./environment.ts";
 import { runToEnd } from "./exec.ts";
 import { fileGuards } from "./guards.ts";
 import { launcher, save } from "./launcher.ts";
+import { macosEnv } from "./macos.ts";
 import { freePort, type Network, openNetwork, proxyEnv } from "./network.ts";
 import { realPath } from "./paths.ts";
 import type { PlaceOptions, Policy } from "./policy.ts";
@@ -17,8 +18,8 @@ import { homeOf, pick } from "./user.ts";
 
 type Mode = "plain" | "setup" | "anonymous" | "browser";
 
-/** Chromium makes a socket some 45 bytes below TMPDIR, and a socket's path has at most 107. */
-const BROWSER_TMPDIR_BYTES = 60;
+/** Chromium makes a socket some 45 bytes below TMPDIR, and a socket's path has at most 103 on macOS. */
+const TMPDIR_BYTES = 55;
 
 export async function openPlace(policy: Policy, control: Control, options: PlaceOptions): Promise<Place> {
   const { config, registries, user } = policy;
@@ -29,10 +30,15 @@ export async function openPlace(policy: Policy, control: Control, options: Place
   const [folder, setupFolder] = [control.newFolder(), control.newFolder()];
   const network = config.sandbox.enabled ? await connect(policy, control, ownNetwork ? folder : undefined) : undefined;
   const port = await freePort();
+  const isTooLong = Buffer.byteLength(tmp) > TMPDIR_BYTES;
+  // With no private /tmp to fall back on, commands reach their scratch space by a short link.
+  const shortTmp = isTooLong && !ownNetwork ? join(folder, "tmp") : tmp;
+  if (shortTmp !== tmp) symlinkSync(tmp, shortTmp);
   const env = {
     ...policy.env,
+    ...(process.platform === "darwin" && macosEnv({ tmp: shortTmp, cache })),
     ...config.env,
-    ...placeEnv({ tmp, cache, port }),
+    ...placeEnv({ tmp: shortTmp, cache, port }),
     ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
   };
   const rules = settle([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
@@ -49,7 +55,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     plain: {},
     setup: { ...registries.setupEnv, ...setupEnv(tmp) },
     anonymous: setupEnv(tmp),
-    browser: ownNetwork && Buffer.byteLength(tmp) > BROWSER_TMPDIR_BYTES ? { TMPDIR: "/tmp" } : {},
+    browser: ownNetwork && isTooLong ? { TMPDIR: "/tmp" } : {},
   };
 
   function launch(mode: Mode, text: string, extra: { cwd?: string; env?: Record<string, string> }): Owned {
@@ -71,7 +77,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     tmp,
     port,
     ownNetwork,
-    lendsNpmToken: registries.hasNpmToken,
+    lends: registries.credentials,
     async exec(command, settings = {}) {
       settings.signal?.throwIfAborted();
       return runToEnd(launch(modeOf(settings), command, settings), settings, network);

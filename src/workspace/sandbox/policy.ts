@@ -72,7 +72,7 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
       ...privatePaths(user),
       ...registries.setupFiles,
     ]),
-    ...hideGitCredentials(gitDir, shared),
+    ...hideGitCredentials(gitDir, shared, homeOf(user)),
     ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
     ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),
   ];

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { textIn } from "../../store/files.ts";
 import { configHome } from "../../store/home.ts";
+import type { Registry } from "../types.ts";
 import { words } from "./private-paths.ts";
 import { homeOf, pick, type UserEnv, withoutUrlCredentials } from "./user.ts";
 
@@ -13,7 +14,7 @@ const ADDRESS_VARIABLE =
   /^(npm_config_registry|yarn_registry|yarn_npm_registry_server|corepack_npm_registry|goproxy|(pip|uv)_(extra_)?index_url|uv_(default_)?index|pip_find_links)$/i;
 const NPM_ADDRESS = /^[ \t]*(@[^:\s]+:)?registry[ \t]*=.*/gm;
 const NPM_HARMLESS = /^[ \t]*(cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
-const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?_(auth|authToken|password)[ \t]*=/m;
+const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?_(auth|authToken|password)[ \t]*=.*/gm;
 const PIP_ADDRESS = /^((extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:].*(\r?\n[ \t]+\S.*)*/gm;
 
 export interface Registries {
@@ -26,7 +27,7 @@ export interface Registries {
   /** The same with credentials, for set-up alone. */
   setupEnv: Record<string, string>;
   setupFiles: string[];
-  hasNpmToken: boolean;
+  credentials: Registry[];
 }
 
 /** Reads the user's own npm and pip settings, and leaves copies without credentials in `folder`. */
@@ -49,10 +50,23 @@ export function findRegistries(user: UserEnv, folder: string): Registries {
     writeFileSync(join(folder, name), withoutUrlCredentials(text));
     return join(folder, name);
   };
+  const npmCredentials = npm.match(NPM_CREDENTIAL)?.join("\n") ?? "";
+  const hasLogin = (names: RegExp, text = ""): boolean =>
+    [text, ...Object.values(pick(variables, (name) => names.test(name)))].some(
+      (setting) => withoutUrlCredentials(setting) !== setting,
+    );
+  const lent = {
+    npm: npmCredentials !== "" || hasLogin(/npm|yarn/i, npm),
+    pip: hasLogin(/^(pip|uv)_/i, pip),
+    go: hasLogin(/^go/i),
+  };
+  // Yarn stops at a project's setting that names a variable which is not set, even where it needs no token.
+  const blanks = Object.keys(pick(user, (name) => npmCredentials.includes(`\${${name}}`))).map((name) => [name, ""]);
   return {
     hosts: [...PUBLIC_HOSTS, ...urls.filter((url) => !isLocal(url)).map((url) => url.host)],
     ports: urls.filter((url) => isLocal(url) && url.port).map((url) => Number(url.port)),
     env: {
+      ...Object.fromEntries(blanks),
       ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, withoutUrlCredentials(value)])),
       NPM_CONFIG_USERCONFIG: copy("npmrc", [...npmAddresses, ...(npm.match(NPM_HARMLESS) ?? [])].join("\n")),
       ...(pip && { PIP_CONFIG_FILE: copy("pip.conf", pip) }),
@@ -64,6 +78,6 @@ export function findRegistries(user: UserEnv, folder: string): Registries {
       ...(pipFile && { PIP_CONFIG_FILE: pipFile }),
     },
     setupFiles: pipFile ? [npmFile, pipFile] : [npmFile],
-    hasNpmToken: NPM_CREDENTIAL.test(npm),
+    credentials: (["npm", "pip", "go"] as const).filter((registry) => lent[registry]),
   };
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
@@ -7,6 +7,7 @@ import { openControl } from "./control.ts";
 import { failureToStart, inspectSystem, missingSupport, type SandboxProblem } from "./diagnosis.ts";
 import { openPlace } from "./place.ts";
 import { makePolicy, type PlaceOptions, type SandboxOptions } from "./policy.ts";
+import { quote } from "./scripts.ts";
 import type { UserEnv } from "./user.ts";
 
 export type { PlaceOptions };
@@ -33,7 +34,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     if (!enabled) return sandbox;
     const dir = control.newFolder();
     const place = await sandbox.place({ dir, tmp: dir, cache: dir, access: "write" });
-    const trial = await place.exec("true", { timeoutSeconds: TRIAL_SECONDS });
+    const trial = await place.exec(trialCommand(control.dir), { timeoutSeconds: TRIAL_SECONDS });
     if (trial.exitCode === 0) return sandbox;
     const { message, hint } = failureToStart(system, trial.stderr);
     throw new UsageError(message, hint);
@@ -41,6 +42,14 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     await control.close();
     throw error;
   }
+}
+
+/** Fails unless the sandbox holds: it must neither read nor write in this hidden folder. */
+function trialCommand(hidden: string): string {
+  const file = join(hidden, "trial");
+  writeFileSync(file, "");
+  const escapes = `: <${quote(file)} || : >${quote(`${file}.new`)}`;
+  return `if (${escapes}) 2>/dev/null; then echo "A command reached a hidden file." >&2; exit 1; fi`;
 }
 
 /** Starts a sandbox with the default settings. Undefined when it works. */

@@ -41,17 +41,37 @@ test("each system gets its own fix", () => {
   expect(failureToStart({ ...linux, platform: "darwin" }, "").hint).toContain("sandbox-exec");
 });
 
-test("the macOS launcher is a valid script whose profile follows the rules", async () => {
+test("the macOS profile follows the rules in order, and takes their paths literally", async () => {
   const rules = [
-    { path: "/u/lanes", access: "hidden" },
-    { path: "/u/lanes/1", access: "write" },
-    { path: "/u/lanes/1/.git", access: "read" },
+    { path: "/u/it's [old]", access: "hidden" },
+    { path: "/u/it's [old]/1", access: "write" },
+    { path: "/u/it's [old]/1/keys/a", access: "hidden" },
   ];
-  const script = await macosLauncher(rules, 4000, false);
-  expect(spawnSync("bash", ["-n"], { input: script }).status).toBe(0);
-  expect(script).toContain("(deny process-info-pidinfo)\n(allow process-info-pidinfo (target same-sandbox))");
-  expect(script).toContain('(deny file-read*\n  (subpath "/u/lanes")');
-  expect(script).toContain('(allow file-read*\n  (subpath "/u/lanes/1")');
-  expect(script).toContain('(allow file-write*\n  (subpath "/u/lanes/1")');
-  expect(script).toContain('(deny file-write*\n  (subpath "/u/lanes/1/.git")');
+  const script = (await macosLauncher(rules, 4000, false)).replace("/usr/bin/sandbox-exec", "printf '%s\\0'");
+  const words = spawnSync("bash", ["-c", script, "bash", "job"], { encoding: "utf8" }).stdout.split("\0");
+  expect([words[0], words[2], words.at(-2)]).toEqual(["-p", "/bin/bash", "job"]);
+  const profile = words[1].replaceAll("/u/it's [old]", "~");
+  expect(profile).toMatch(/^\(version 1\)\n\(deny default[\s\S]*localhost:4000[\s\S]*mach-register/);
+  expect(profile).toContain("(deny process-info-pidinfo)\n(allow process-info-pidinfo (target same-sandbox))");
+  expect(profile).not.toContain(".vscode");
+  expect(profile.split("(deny file-write*)\n")[1].split("\n").slice(1)).toEqual([
+    '(deny file-read* (subpath "~"))',
+    '(deny file-write* (subpath "~"))',
+    '(allow file-read* (subpath "~/1"))',
+    '(allow file-write* (subpath "~/1"))',
+    '(deny file-read* (subpath "~/1/keys/a"))',
+    '(deny file-write* (subpath "~/1/keys/a"))',
+    "(allow file-read-metadata (vnode-type DIRECTORY))",
+    '(allow file-read-data (literal "~"))',
+    '(deny file-write-unlink (literal "~/1"))',
+    '(deny file-write-unlink (literal "~/1/keys"))',
+  ]);
+});
+
+onLinux("a sandbox that starts but does not hold is refused", async () => {
+  const bin = scratch();
+  const loose = `#!/bin/bash\nfor job; do :; done\n[[ $1 == --die-with-parent ]] && . "$job" && eval "$slipway_command"\n`;
+  writeFileSync(join(bin, "bwrap"), loose, { mode: 0o755 });
+  const problem = await diagnoseSandbox({ PATH: `${bin}:${process.env.PATH}`, HOME: scratch() });
+  expect(problem?.message).toContain("reached a hidden file");
 });

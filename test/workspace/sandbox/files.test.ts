@@ -91,8 +91,12 @@ test.runIf(process.platform === "linux")(
     const layout = layOut();
     git(layout.checkout, "remote", "add", "origin", "https://me:SECRET@example.com/a.git");
     git(layout.checkout, "config", "http.extraheader", "AUTHORIZATION: basic SECRET");
+    writeFiles(layout.user, { "login.config": "[http]\nextraheader = AUTHORIZATION: basic SECRET\n" });
+    git(layout.checkout, "config", "includeIf.gitdir:/.path", join(layout.user, "login.config"));
     const { place, options } = await openLane(layout);
-    const { stdout } = await place.exec('git remote get-url origin; cat "$(git rev-parse --git-common-dir)/config"');
+    const { stdout } = await place.exec(
+      'git remote get-url origin; cat "$(git rev-parse --git-common-dir)/config"; git config --list',
+    );
     expect(stdout).toMatch(/^https:\/\/example.com\/a.git\n\[core\]/);
     expect(stdout).not.toContain("SECRET");
     expect((await place.confine()).refuseRead(join(options.gitDir, "config"))).toBeDefined();
@@ -142,4 +146,18 @@ test("a project's variables act only inside the sandbox", async () => {
   const { place, checkout } = await openLane(layout);
   expect((await place.exec("bash -c true")).stderr).toContain("outside");
   expect(existsSync(join(checkout, "outside"))).toBe(false);
+});
+
+test("file tools refuse the other names that macOS has for a hidden file", async () => {
+  const { place, user } = await openLane();
+  const { refuseRead } = await place.confine();
+  for (const path of [`/System/Volumes/Data${user}/.ssh/id_test`, "/.vol/1/2", "/System"]) {
+    expect(refuseRead(path), path).toContain("private");
+  }
+});
+
+test("where /tmp is the machine's, as on macOS, a long TMPDIR still has room for a socket", async () => {
+  const { place } = await openLane(layOut({ sandbox: { enabled: false } }));
+  const [short, real] = (await place.exec('echo "$TMPDIR"; cd "$TMPDIR" && pwd -P')).stdout.split("\n");
+  expect([short.length < 56, place.tmp.length < 56, real]).toEqual([true, false, place.tmp]);
 });

@@ -29,7 +29,7 @@ export async function install(job: Install): Promise<SetupError | undefined> {
   const { repo, slot, layout } = job;
   const steps =
     job.config.setup?.map((command) => ({ command })) ??
-    (await (await import("./detect.ts")).detectSetup(repo, layout, job.place.lendsNpmToken));
+    (await (await import("./detect.ts")).detectSetup(repo, layout, job.place.lends));
   if (steps.length === 0) return void slot.update({ installed: await recordMade(slot, job.key, []) });
 
   let failure: SetupError | undefined;

@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import type { Ecosystem, Project, SetupCommand } from "./project.ts";
+import type { Ecosystem, Project } from "./project.ts";
 
 const LOCKED_BY = {
   "pnpm-lock.yaml": "pnpm",
@@ -20,12 +20,25 @@ const INSTALL: Record<string, [string, string]> = {
   bun: ["bun install --frozen-lockfile", "bun install --no-save"],
 };
 
+// A pnpmfile and Yarn 1's `yarn-path` are the project's code too.
+const PNPM_QUIET = "--ignore-scripts --ignore-pnpmfile";
+const YARN_QUIET = "YARN_IGNORE_PATH=1 yarn install --ignore-scripts --non-interactive";
+const BERRY_QUIET = "yarn install $(yarn --version | grep -q '^2[.]' && echo --skip-builds || echo --mode=skip-build)";
+/** The same, for filling the cache alone. */
+const DOWNLOAD: Record<string, [string, string]> = {
+  pnpm: [`pnpm fetch ${PNPM_QUIET}`, `pnpm install --no-frozen-lockfile ${PNPM_QUIET}`],
+  yarn: [`${YARN_QUIET} --frozen-lockfile`, YARN_QUIET],
+  berry: [`${BERRY_QUIET} --immutable`, `${BERRY_QUIET} --no-immutable`],
+  bun: ["bun install --ignore-scripts --frozen-lockfile", "bun install --ignore-scripts"],
+};
+
 const WANTS_INSTALL = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "workspaces"];
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
 
 export const node: Ecosystem = {
   manifests: ["package.json"],
   lockfiles: Object.keys(LOCKED_BY),
+  registry: "npm",
   async install(project) {
     const manifest = parse(await project.read("package.json")) ?? {};
     const hasWork =
@@ -33,26 +46,34 @@ export const node: Ecosystem = {
       INSTALL_SCRIPTS.some((name) => manifest.scripts?.[name]) ||
       project.has("pnpm-workspace.yaml");
     if (!hasWork) return undefined;
-    const locking = Object.entries(LOCKED_BY).flatMap(([file, manager]) => (project.has(file) ? [manager] : []));
-    const declared = /^(npm|pnpm|yarn|bun)@/.exec(manifest.packageManager)?.[1];
-    const manager = declared ?? locking[0] ?? (project.has("pnpm-workspace.yaml") ? "pnpm" : "npm");
-    const flavour = manager === "yarn" && (await isBerry(project)) ? "berry" : manager;
-    return INSTALL[flavour]?.[locking.includes(manager) ? 0 : 1];
+    const { flavour, isLocked } = await managerOf(project);
+    return INSTALL[flavour]?.[isLocked ? 0 : 1];
+  },
+  async apart(command, project) {
+    const { flavour, isLocked } = await managerOf(project);
+    const download = DOWNLOAD[flavour]?.[isLocked ? 0 : 1];
+    if (!download) return npmApart(command, project);
+    // An unlocked download leaves a lockfile. With that and a warm cache, the install needs no registry.
+    const fromCache = command.replace("--no-lockfile", flavour === "pnpm" ? "--no-frozen-lockfile" : "--pure-lockfile");
+    return [download, `rm -rf node_modules && ${fromCache}${flavour === "berry" ? "" : " --prefer-offline"}`];
   },
 };
 
-/** Agents can write install scripts, so npm downloads with the user's token, and then runs scripts without it. */
-export async function withScriptsApart(step: SetupCommand, project: Project): Promise<SetupCommand[]> {
-  if (!step.command.startsWith("npm ")) return [step];
+async function managerOf(project: Project): Promise<{ flavour: string; isLocked: boolean }> {
+  const locking = Object.entries(LOCKED_BY).flatMap(([file, manager]) => (project.has(file) ? [manager] : []));
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(parse(await project.read("package.json"))?.packageManager)?.[1];
+  const manager = declared ?? locking[0] ?? (project.has("pnpm-workspace.yaml") ? "pnpm" : "npm");
+  const flavour = manager === "yarn" && (await isBerry(project)) ? "berry" : manager;
+  return { flavour, isLocked: locking.includes(manager) };
+}
+
+async function npmApart(command: string, project: Project): Promise<[string, string] | undefined> {
   // A dependency from git is built while it is fetched.
   const lockfile = (await project.read("npm-shrinkwrap.json")) || (await project.read("package-lock.json"));
-  if (lockfile.includes('"resolved": "git')) return [step];
+  if (lockfile.includes('"resolved": "git')) return undefined;
   const prepare = 'test "$(npm config get ignore-scripts)" = true || npm run prepare --if-present';
-  return [
-    // Some versions run the `prepare` of a linked package in spite of --ignore-scripts.
-    { ...step, command: `${step.command} --ignore-scripts --script-shell=true` },
-    { ...step, command: `npm rebuild && { ${prepare}; }`, anonymous: true },
-  ];
+  // Some versions run the `prepare` of a linked package in spite of --ignore-scripts.
+  return [`${command} --ignore-scripts --script-shell=true`, `npm rebuild && { ${prepare}; }`];
 }
 
 export async function isBerry(project: Project): Promise<boolean> {

@@ -19,6 +19,7 @@ const REQUIREMENTS = [
 export const python: Ecosystem = {
   manifests: ["pyproject.toml", "setup.py", ...REQUIREMENTS],
   lockfiles: ["uv.lock", "poetry.lock"],
+  registry: "pip",
   async install(project) {
     const pyproject = await readPyproject(project);
     const extras = FOR_CHECKS.filter((name) => own(own(own(pyproject, "project"), "optional-dependencies"), name));

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Repo } from "../../git/repo.ts";
+import type { Registry } from "../../types.ts";
 import type { Lane } from "../lane.ts";
 import { type Layout, readLayout } from "../layout.ts";
-import { projectAt } from "./detect.ts";
+import { ECOSYSTEMS, needsCredentials, projectAt } from "./detect.ts";
 import { isBerry } from "./node.ts";
 import type { SetupCommand } from "./project.ts";
 import { runSteps } from "./run.ts";
@@ -16,7 +17,7 @@ const RELOCK: Record<string, string> = {
   "package-lock.json": NPM,
   "npm-shrinkwrap.json": NPM,
   "pnpm-lock.yaml": "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts",
-  "yarn.lock": "yarn install --ignore-scripts --non-interactive",
+  "yarn.lock": "YARN_IGNORE_PATH=1 yarn install --ignore-scripts --non-interactive",
   "bun.lock": BUN,
   "bun.lockb": BUN,
   "uv.lock": "uv lock",
@@ -28,7 +29,10 @@ const RELOCK: Record<string, string> = {
 
 export async function relock(repo: Repo, lane: Lane, commit: string, lockfiles: string[]): Promise<string> {
   const layout = await readLayout(repo, commit);
-  await runSteps(lane.place, await Promise.all(lockfiles.map((path) => relockStep(repo, layout, path))));
+  await runSteps(
+    lane.place,
+    await Promise.all(lockfiles.map((path) => relockStep(repo, layout, path, lane.place.lends))),
+  );
   const from = await lane.save();
   // Go keeps indirect dependencies in `go.mod`.
   const paths = new Set(lockfiles.flatMap((path) => [path, path.replace(/go\.sum$/, "go.mod")]));
@@ -43,9 +47,10 @@ export async function relock(repo: Repo, lane: Lane, commit: string, lockfiles: 
   return repo.commitTree(files, parents.split(" ").filter(Boolean), message);
 }
 
-async function relockStep(repo: Repo, layout: Layout, lockfile: string): Promise<SetupCommand> {
+async function relockStep(repo: Repo, layout: Layout, lockfile: string, lent: Registry[] = []): Promise<SetupCommand> {
   const [cwd, name] = [posix.dirname(lockfile), posix.basename(lockfile)];
   const command = name === "yarn.lock" && (await isBerry(projectAt(repo, layout, cwd))) ? BERRY : RELOCK[name];
   if (!command) throw new Error(`${lockfile} is not a lockfile that Slipway can regenerate.`);
-  return { command, cwd };
+  const anonymous = !ECOSYSTEMS.some((one) => one.lockfiles.includes(name) && needsCredentials(one, lent));
+  return { command, cwd, anonymous };
 }
