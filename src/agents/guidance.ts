@@ -35,6 +35,10 @@ interface Document {
 
 type Reader = (path: string) => Document | undefined;
 
+const RULES = "The project's rules";
+const LESSONS = "Lessons from earlier runs";
+const PROGRESS = "Earlier progress notes, which may be out of date";
+
 /** What the project tells every role, under headings. Empty when it says nothing. */
 export function loadGuidance(checkout: string): string {
   const root = realpathSync(checkout);
@@ -48,10 +52,15 @@ export function loadGuidance(checkout: string): string {
   };
   return [
     ...section("The project's instructions", instructions, head(INSTRUCTIONS_LIMIT)),
-    ...section("The project's rules", all(".slipway/rules.md", ".ai-team/rules.md"), head(RULES_LIMIT)),
-    ...section("Lessons from earlier runs", all(".ai-team/memory/lessons.md", LESSONS_FILE), tail(LESSONS_LIMIT)),
-    ...section("Earlier progress notes, which may be out of date", all("claude-progress.txt"), tail(PROGRESS_LIMIT)),
+    ...section(RULES, all(".slipway/rules.md", ".ai-team/rules.md"), head(RULES_LIMIT)),
+    ...section(LESSONS, all(".ai-team/memory/lessons.md", LESSONS_FILE), tail(LESSONS_LIMIT)),
+    ...section(PROGRESS, all("claude-progress.txt"), tail(PROGRESS_LIMIT)),
   ].join("\n\n");
+}
+
+export function rulesIn(guidance: string): string {
+  const parts = guidance.split(new RegExp(`^(?=# (?:${RULES}|${LESSONS}|${PROGRESS})\n\n)`, "m"));
+  return parts.findLast((part) => part.startsWith(`# ${RULES}\n`))?.trim() ?? "";
 }
 
 /** Gives each file once, and none that is empty, secret or outside the repository. */

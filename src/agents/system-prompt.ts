@@ -2,8 +2,9 @@ import { paragraphs, section } from "../core/prompt-parts.ts";
 import { type Role, triesProduct } from "../core/role.ts";
 import { inFolder } from "../core/shell.ts";
 import type { RunState } from "../core/state.ts";
-import { KIND_GUIDANCE } from "./guidance.ts";
+import { KIND_GUIDANCE, rulesIn } from "./guidance.ts";
 import { STORY_GUIDE } from "./story-guide.ts";
+import { WEB_TOOLS } from "./web.ts";
 
 /** More than this is not sent with every turn: the agent gets a file to read. */
 export const CONTEXT_LIMIT = 16_000;
@@ -15,6 +16,8 @@ const COMMAND_STORY =
 /** Holds nothing about one task or lane, so that all sessions of a role share one cached prefix. */
 export function systemPrompt(state: RunState, role: Role): string {
   const { projectKind, guidance } = state.charter;
+  // A page can talk a model into sending on what it knows, so a role with the web knows no more than it must.
+  if (role.tools.some((tool) => WEB_TOOLS.includes(tool))) return paragraphs(role.prompt, rulesIn(guidance));
   const builds = role.output === "work" || triesProduct(role.output);
   const checks = state.checks.map(({ command, cwd }) => inFolder(cwd, command));
   return paragraphs(

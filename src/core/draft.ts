@@ -53,7 +53,7 @@ function contextOf(state: RunState, intake: Intake): string {
     items.length > 0 ? `${title}:\n${items.map((item) => `- ${item}`).join("\n")}` : "";
   return [
     state.context,
-    intake.request && !isOneTask(state, intake) ? `The request:\n${intake.request}` : "",
+    intake.request && !intake.chooses && !isOneTask(state, intake) ? `The request:\n${intake.request}` : "",
     state.context.includes(intake.context) ? "" : intake.context,
     list("Requirements", intake.spec?.requirements),
     list("Edge cases", intake.spec?.edgeCases),

@@ -97,6 +97,8 @@ export function mostUrgent(items: Array<{ priority?: number }>): number | undefi
 /** Work on its way to a plan. It enters as late as what it holds allows. */
 export interface NewWork extends Plan {
   request?: string;
+  /** The request only says how to choose the work, so those who build and review it are not given it. */
+  chooses?: boolean;
   sections: Section[];
   /** How many criteria to make of the sections. */
   features?: number;

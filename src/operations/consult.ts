@@ -1,5 +1,6 @@
 // A question for a consultant is an errand. In an open run, its answer joins the dossier.
-import { knownCriteria } from "../core/draft.ts";
+import { FRAME, REFINE } from "../core/brief.ts";
+import { draftOf, knownCriteria } from "../core/draft.ts";
 import type { Errand } from "../core/errands.ts";
 import { UsageError } from "../core/errors.ts";
 import { paragraphs, section } from "../core/prompt-parts.ts";
@@ -10,6 +11,7 @@ import type { Desk } from "../engine/desk.ts";
 import { openErrands } from "../engine/keyed-run.ts";
 import { openAsItIs } from "../engine/opening.ts";
 import { steer } from "../engine/steer.ts";
+import { material } from "../steps/errand.ts";
 import { describeCriteria, describeWork } from "../steps/intake-prompts.ts";
 import { isLive, openRuns, pickRun } from "../store/runs.ts";
 
@@ -75,14 +77,39 @@ function consultation({ role, question }: Consultation, run?: RunState): Errand 
     id,
     role,
     prompt: paragraphs(
-      "A person consults you. Answer their question from your own field, and do nothing more.",
+      "A person consults you. Answer their question from your own field, and do nothing more. Lead with the answer, and name real files.",
       asked,
       run && section("The work in hand", run.source.title),
+      run?.brief && describeBrief(run),
       intake && describeWork(intake),
       run && describeCriteria([...knownCriteria(run), ...(intake?.criteria ?? [])]),
+      run && describePlan(run),
     ),
     file: run ? `runs/${run.charter.run}/dossier/${id}.md` : `advice/${id}.md`,
     heading: `### ${role}, on: ${clip(firstLine(question), 300)}`,
     dossier: true,
   };
+}
+
+function describeBrief({ errands }: RunState): string {
+  return (
+    material("The brief, which is not approved yet", errands.get(REFINE)?.result?.text) ||
+    (errands.get(FRAME)?.errand.prompt ?? "")
+  );
+}
+
+function describePlan(run: RunState): string {
+  const [intake] = run.intakes;
+  const tasks = intake ? draftOf(run, intake).tasks : [...run.tasks.values()].map(({ task }) => task);
+  // A lone task is often the request itself.
+  const room = Math.max(300, Math.floor(20_000 / tasks.length));
+  const lines = tasks.map(({ id, detail, covers }) => {
+    const status = run.tasks.get(id)?.status ?? "proposed";
+    return `${id} (${[status, ...covers].join(", ")}): ${clip(detail, room)}`;
+  });
+  return section(
+    "The plan, with each task's state and criteria. Your checkout holds only what has landed",
+    lines,
+    40_000,
+  );
 }

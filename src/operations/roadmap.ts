@@ -8,6 +8,7 @@ import { clip, firstLine, slug } from "../core/text.ts";
 import type { RunOptions } from "../engine/begin-run.ts";
 import type { ErrandsInput } from "../engine/keyed-run.ts";
 import { ROADMAP, readOwn, roadmapPath } from "../sources/roadmap-file.ts";
+import { material } from "../steps/errand.ts";
 import { hashOf } from "../store/hash.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 
@@ -55,8 +56,7 @@ export async function roadmapErrands(repo: Repo, { deep, topic, agentsDir }: Roa
 export async function summaryOf(repo: Repo): Promise<Material> {
   const [file, head] = [`.slipway/${SUMMARY}`, await repo.resolve("HEAD")];
   const text = existsSync(join(repo.root, file)) ? readOwn(repo.root, file) : undefined;
-  if (text && !(await isStale(repo, text, head)))
-    return { errands: [], text: section("The project summary", text, 60_000) };
+  if (text && !(await isStale(repo, text, head))) return { errands: [], text: material("The summary", text) };
   const heading = `<!-- as of ${head ?? "no commit"} -->`;
   const prompt = "Write the project summary.";
   return { errands: [{ id: "summary", role: "researcher", prompt, file: SUMMARY, heading }] };

@@ -14,7 +14,11 @@ const NEXT_SPRINT =
 /** A request for the product role, which chooses the sprint's criteria. */
 export function sprintWork(roadmap: string, title: string, ...news: string[]): NewWork {
   const request = paragraphs(title, NEXT_SPRINT, ...news);
-  return newWork({ request, context: `The roadmap:\n${fenced(roadmap)}` });
+  return newWork({
+    request,
+    chooses: true,
+    context: `The roadmap, of which each sprint builds a part:\n${fenced(roadmap)}`,
+  });
 }
 
 export function nextSprint(state: RunState, goal: GoalState): NewWork {
@@ -49,7 +53,7 @@ export function describeForEvaluator(state: RunState, goal: GoalState): string {
     ),
     section("Scripts that ran as the person wrote them; agents may have written any other", heldNames(goal), 2000),
     goal.sprints === 0
-      ? "Nothing has been built yet."
+      ? "No sprint has run yet: this is the project as the person left it."
       : section("What the last sprint's developers say they built", built, 20_000),
     section("The evaluation before that sprint", goal.before?.evaluation?.reason, 4000),
     leftToPerson(state),

@@ -1,8 +1,9 @@
 // What a role is told only in a run that has a dossier, scopes or specialists. Other runs pay for none of it.
-import { paragraphs, section } from "../core/prompt-parts.ts";
+import { describeCriterion, paragraphs, section } from "../core/prompt-parts.ts";
+import { tasksBetween } from "../core/review-schedule.ts";
 import { scopeOf } from "../core/scopes.ts";
 import type { RunState } from "../core/state.ts";
-import { roleOf, type Step } from "../core/steps.ts";
+import { roleOf, type Step, type StepOf } from "../core/steps.ts";
 import type { Team } from "../core/team.ts";
 import { clip } from "../core/text.ts";
 
@@ -16,6 +17,7 @@ export function teamNotes(state: RunState, step: Step): string {
     step.kind === "plan" && describeScopes(team),
     step.kind === "plan" && describeSpecialists(state, PLANNER_CALLS),
     step.kind === "review" && roleOf(step) === "qa" && describeSpecialists(state, QA_CALLS),
+    step.kind === "review" && step.role === "validator" && describeAgreed(state, step),
     step.kind === "develop" && describeBounds(state, step.task),
   );
 }
@@ -40,9 +42,24 @@ function describeScopes({ scopes }: Team): string {
   return list.length > 0 ? `${section("Scopes", list, 8000)}\n${how}` : "";
 }
 
+/** Other reviewers get the start of each criterion. The validator holds the work to their letter. */
+function describeAgreed(state: RunState, { from, to }: StepOf<"review">): string {
+  const covered = new Set(tasksBetween(state, from, to).flatMap((id) => state.tasks.get(id)?.task.covers ?? []));
+  const criteria = [...covered].flatMap((id) => state.criteria.get(id)?.criterion ?? []);
+  return section("What was agreed for these tasks, in full", criteria.map(describeCriterion), 80_000);
+}
+
+const MISSING_TEST =
+  "A test that was only missing passes from the start. Show that it can fail by making the finding's break, and then undo the break.";
+
 function describeBounds({ team, tasks }: RunState, id: string): string {
   const task = tasks.get(id)?.task;
-  if (task?.owner) return section(`You mend this as the ${task.owner}, and may change only these files`, task.paths);
+  if (task?.owner)
+    return paragraphs(
+      section(`You mend this as the ${task.owner}, and may change only these files`, task.paths),
+      task.owner === "tester" && MISSING_TEST,
+      'If the fix needs any other file, answer "blocked" and name it.',
+    );
   const scope = task && scopeOf(team, task);
   if (!scope) return "";
   return paragraphs(

@@ -21,6 +21,8 @@ test("a script that a validate command names is run as it was, and a sprint with
     "rejected",
     ["Sprint 1 made no progress.", "The validate command `sh goal.sh` fails.", "The evaluator says not met: No cart."],
   ]);
+  expect(calls("product")[0].prompt).toContain("fail now");
+  for (const role of ["developer", "evaluator"]) expect(calls(role)[0].system).not.toMatch(/fail now|choose the most/);
   const paid = calls().length;
   expect([(await orchestrator.ralph()).status, calls().length]).toEqual(["rejected", paid]);
 });

@@ -108,6 +108,7 @@ test("a person has a brief changed and edits it, and the dossier reaches later r
   expect(read(dir, ".slipway/briefs/notes.md")).toBe("# Health\n");
   await expect(orchestrator.consult({ role: "developer", question: "Build it?" })).rejects.toThrow("gives advice");
   expect(await orchestrator.consult({ role: "ux", question: "Which sign?" })).toMatchObject({ status: "answered" });
+  expect(calls("ux").at(-1).prompt).toMatch(/not approved yet\n```\n# Health/);
   expect(calls("product")).toEqual([]);
 
   writeFiles(dir, { ".slipway/briefs/notes.md": "# Health, by hand" });

@@ -71,6 +71,8 @@ export function failureOfResult(result: SDKResultMessage, signs: ApiSigns): Fail
   }
   if (!result.is_error) return undefined;
 
+  // The model declined. That is no crash to ride out: the same conversation would be declined, and paid for, again.
+  if (result.stop_reason === "refusal") return { kind: "output", reason: result.result };
   const tooLong = ["prompt_too_long", "blocking_limit", "rapid_refill_breaker", "image_error"];
   if (tooLong.includes(result.terminal_reason ?? "")) return { kind: "context", reason: result.result };
   const refusal = refusalOf(signs.error, result.api_error_status);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { failureOfResult } from "../../../src/agents/claude/failure.ts";
 import { answer, bash, stall, steps, write } from "../../../src/testing/index.ts";
 import { failure, harness, sum } from "./support.ts";
 
@@ -93,4 +94,9 @@ test("after a SIGKILL of Slipway no runtime is left, and the conversation can go
 
   await h.run({ resume: session, prompt: "Go on." });
   expect(JSON.stringify(h.model.requests.at(-1).body.messages)).toContain('"content":"remembered"');
+});
+
+test("a reply that the model declines is no crash, so it is not asked for again", () => {
+  const result = { subtype: "success", is_error: true, stop_reason: "refusal", result: "It was flagged." };
+  expect(failureOfResult(result, { hasHistory: true })).toEqual({ kind: "output", reason: "It was flagged." });
 });
