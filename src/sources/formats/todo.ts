@@ -9,9 +9,10 @@ import { compact, unlessEmpty } from "../values.ts";
 export const todo: Format = (document) => {
   const page = pageOf(document);
   const boxes = boxItems(page.blocks, ({ text }) => text !== "");
+  if (boxes.length === 0) return undefined;
   if (boxes.length > MAX_ITEMS) throw tooMany("items", MAX_ITEMS);
   const context = textOutside(page.lines, boxes);
-  if (boxes.length === 0 || isAside(boxes, context, page.lines)) return undefined;
+  if (isAside(boxes, context, page.lines)) return undefined;
 
   const unique = idMaker();
   const read = placeItems(page, boxes).map(({ box, text, steps, headings }) => {
