@@ -128,10 +128,14 @@ export function readableRuns(root: string, runs = listRuns(root)): RunState[] {
   });
 }
 
-/** Those of the readable runs that have not ended. It costs next to nothing for each closed one. */
+/** Those of the readable runs that have not ended. */
 export function openRuns(root: string): RunState[] {
-  const runs = listRuns(root).filter((run) => !isPlainlyOver(root, run));
-  return readableRuns(root, runs).filter(({ ended }) => !ended);
+  return readableRuns(root, possiblyOpenRuns(root)).filter(({ ended }) => !ended);
+}
+
+/** Names. It costs next to nothing for each closed run. */
+export function possiblyOpenRuns(root: string): string[] {
+  return listRuns(root).filter((run) => !isPlainlyOver(root, run));
 }
 
 /** By its last event alone, so false proves nothing. */

@@ -2,7 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import { EXIT } from "../../core/exit.ts";
 import { isDone } from "../../core/task-index.ts";
 import { count } from "../../core/text.ts";
-import { listRuns, readRun } from "../../store/runs.ts";
+import { possiblyOpenRuns, readRun } from "../../store/runs.ts";
 import { workRef } from "../../workspace/git/ref-names.ts";
 import { openRepo, type Repo } from "../../workspace/git/repo.ts";
 import { cleanLanes } from "../../workspace/lanes/upkeep.ts";
@@ -28,7 +28,7 @@ export async function clean(flags: CommonFlags): Promise<number> {
 /** A sitting that ended in good order has saved its lanes already, and the person still wants to know where. */
 async function unlandedWork(repo: Repo): Promise<string[]> {
   const refs = new Set(await repo.listRefs("refs/slipway"));
-  return listRuns(repo.root).flatMap((run) => {
+  return possiblyOpenRuns(repo.root).flatMap((run) => {
     try {
       const state = readRun(repo.root, run);
       const unlanded = state.ended ? [] : [...state.tasks.values()].filter((task) => !isDone(task));
