@@ -2,9 +2,11 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf } from "../core/errors.ts";
+import type { RunState } from "../core/state.ts";
 import { hashOf } from "../store/hash.ts";
 import { journalPath } from "../store/journal-reader.ts";
-import { listRuns, runDir } from "../store/runs.ts";
+import { isLive, listRuns, readRun, runDir } from "../store/runs.ts";
+import { asItStands } from "../workspace/standing.ts";
 import { FollowedRun } from "./followed-run.ts";
 import { cardOf, type RunCard } from "./views/head.ts";
 
@@ -64,17 +66,21 @@ export class Board {
     return followed;
   }
 
+  /** A run at rest needs no timeline or log to be listed. */
+  async #stateOf(root: string, run: string): Promise<RunState> {
+    const isFollowed = this.#followed.has(runDir(root, run)) || (await isLive(root, run));
+    return isFollowed ? (await this.#follow(root, run).read()).state : asItStands(root, readRun(root, run));
+  }
+
   async #card(root: string, run: string): Promise<Project["runs"][number]> {
     const dir = runDir(root, run);
     const changed = statSync(journalPath(dir), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const known = this.#cards.get(dir);
     if (known?.changed === changed && Date.now() < known.until) return known.card;
-    const card = await this.#follow(root, run)
-      .read()
-      .then(
-        ({ state }) => ({ ...cardOf(state), run }),
-        (error: unknown) => ({ run, problem: messageOf(error) }),
-      );
+    const card = await this.#stateOf(root, run).then(
+      (state) => ({ ...cardOf(state), run }),
+      (error: unknown) => ({ run, problem: messageOf(error) }),
+    );
     // An open run can change with no event: a person may commit on its branch.
     const until = "problem" in card || card.ended ? Number.POSITIVE_INFINITY : Date.now() + RESCAN_MS;
     if ("problem" in card || card.status !== "running") this.#cards.set(dir, { changed, until, card });

@@ -1,14 +1,14 @@
 // A long run's state at some point of its journal, so that looking at the run need not read it all.
 // It is only a cache: the writer always folds the whole journal, and any doubt about it is settled by ignoring it.
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rm, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { RunState } from "../core/state.ts";
 import { type Position, readTail } from "./journal-reader.ts";
 
-export const CHECKPOINT_FILE = "checkpoint";
+const CHECKPOINT_FILE = "checkpoint";
 
-const LEAST_BYTES = 1 << 20;
+const LEAST_BYTES = 1 << 18;
 
 export interface Checkpoint extends Position {
   state: RunState;
@@ -21,10 +21,14 @@ export function isCheckpointDue(last: number, offset: number): boolean {
 
 export function writeCheckpoint(dir: string, checkpoint: Checkpoint): void {
   const path = join(dir, CHECKPOINT_FILE);
+  // Any process that reads the run may write one.
+  const draft = `${path}.${process.pid}`;
   try {
-    writeFileSync(`${path}.new`, serialize({ ...checkpoint, stamp: stampOf(dir, checkpoint.offset) }));
-    renameSync(`${path}.new`, path);
-  } catch {}
+    writeFileSync(draft, serialize({ ...checkpoint, stamp: stampOf(dir, checkpoint.offset) }), { flag: "wx" });
+    renameSync(draft, path);
+  } catch {
+    rm(draft, () => {});
+  }
 }
 
 export function readCheckpoint(dir: string): Checkpoint | undefined {

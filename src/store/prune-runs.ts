@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import { CHECKPOINT_FILE } from "./checkpoint.ts";
 import { journalPath } from "./journal-reader.ts";
 import { isLive, listRuns, readRun, runDir } from "./runs.ts";
 
@@ -10,7 +9,7 @@ export const LOG_FILE = "slipway.log";
 
 const KEEP_MS = 30 * 24 * 3600 * 1000;
 /** The journal says the same, or the checks can run again. */
-const REPLACEABLE = [LOG_FILE, CHECKPOINT_FILE, "results"];
+const REPLACEABLE = [LOG_FILE, "results"];
 /** A person may want these for as long as the run is open. */
 const EVIDENCE = ["screenshots", "steps"];
 

@@ -5,7 +5,7 @@ import { UsageError } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
-import { readCheckpoint } from "./checkpoint.ts";
+import { isCheckpointDue, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath, readTail } from "./journal-reader.ts";
 import { isLocked } from "./lock.ts";
 
@@ -60,8 +60,14 @@ function hasContent(path: string): boolean {
 }
 
 export function readRun(root: string, run: string): RunState {
-  const checkpoint = readCheckpoint(runDir(root, run));
-  return new JournalReader(runDir(root, run), checkpoint).fold(checkpoint?.state);
+  const dir = runDir(root, run);
+  const checkpoint = readCheckpoint(dir);
+  const reader = new JournalReader(dir, checkpoint);
+  const state = reader.fold(checkpoint?.state);
+  const { offset, line } = reader;
+  // An upgrade outdates every checkpoint, and a finished run has no writer to make another.
+  if (isCheckpointDue(checkpoint?.offset ?? 0, offset)) writeCheckpoint(dir, { state, offset, line });
+  return state;
 }
 
 /** Whether a process is at work on the run now. */

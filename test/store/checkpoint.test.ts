@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readCheckpoint } from "../../src/store/checkpoint.ts";
 import { Journal } from "../../src/store/journal.ts";
 import { JournalReader } from "../../src/store/journal-reader.ts";
 import { readRun, runDir } from "../../src/store/runs.ts";
@@ -26,4 +27,5 @@ test("a long run reads the same from its checkpoint as from its journal, and a s
   expect(readRun(root, "r")).toEqual(whole());
   writeFileSync(join(dir, "checkpoint"), "not one");
   expect(readRun(root, "r")).toEqual(whole());
+  expect(readCheckpoint(dir).state).toEqual(whole());
 });
