@@ -1,6 +1,6 @@
-/** Wraps a command so that its last line of output gives the processor time of all its processes. */
-export function withTimes(command: string[]): string[] {
-  return ["bash", "-c", '"$@" && times', "bash", ...command];
+/** Wraps a command so that its last line of output gives the processor time of all its processes. It fails on another exit code. */
+export function withTimes(command: string[], exitCode = 0): string[] {
+  return ["bash", "-c", `"$@"; test $? = ${exitCode} && times`, "bash", ...command];
 }
 
 export function processorMs(output: string): number {

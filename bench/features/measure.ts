@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { EXIT } from "../../src/core/exit.ts";
 import { processorMs, withTimes } from "../processor-time.ts";
 import type { Project } from "../project.ts";
 import { SLIPWAY_CLI } from "../race/contenders.ts";
@@ -22,12 +23,17 @@ export interface Row {
 
 /** A command that changes nothing, so that it can be repeated. */
 export function look(...args: string[]): Row {
-  return rowOf(`\`${args.join(" ")}\``, [SLIPWAY_CLI, ...args], REPEATS);
+  return commandRow(args, REPEATS);
 }
 
 /** A command that is run once. Later rows find the project as it left it. */
 export function act(...args: string[]): Row {
-  return rowOf(`\`${args.join(" ")}\``, [SLIPWAY_CLI, ...args], 1);
+  return commandRow(args, 1);
+}
+
+/** A command that leaves its run waiting for a person. */
+export function pause(...args: string[]): Row {
+  return commandRow(args, 1, EXIT.paused);
 }
 
 /** A program that imports the library as `slipway`, has an `orchestrator`, and awaits this expression. */
@@ -38,18 +44,27 @@ export function call(expression: string): Row {
   return rowOf(`\`${expression}\``, ["--input-type=module", "-e", program], 1);
 }
 
-function rowOf(name: string, args: string[], repeats: number): Row {
+/** For the first command to read a journal. It leaves a checkpoint for the rest. */
+export function cold(row: Row): Row {
+  return { ...row, name: `${row.name}, with no checkpoint` };
+}
+
+function commandRow(args: string[], repeats: number, exitCode = 0): Row {
+  return rowOf(`\`${args.join(" ")}\``, [SLIPWAY_CLI, ...args], repeats, exitCode);
+}
+
+function rowOf(name: string, args: string[], repeats: number, exitCode = 0): Row {
   return {
     name,
     async *measure(project) {
-      yield [name, await least(repeats, () => commandCost(project, args))];
+      yield [this.name, await least(repeats, () => commandCost(project, args, exitCode))];
     },
   };
 }
 
-/** The processor time is of all its processes, and the memory is of the first. It has to succeed. */
-export async function commandCost(project: Project, args: string[]): Promise<Cost> {
-  const { stdout, stderr, durationMs } = await project.run(withTimes([...PROBED_NODE, ...args]));
+/** The processor time is of all its processes, and the memory is of the first. */
+export async function commandCost(project: Project, args: string[], exitCode = 0): Promise<Cost> {
+  const { stdout, stderr, durationMs } = await project.run(withTimes([...PROBED_NODE, ...args], exitCode));
   const kilobytes = Number(String(stderr).split("\n").at(-1));
   return { cpuMs: processorMs(String(stdout)), clockMs: durationMs, megabytes: kilobytes / 1024 };
 }

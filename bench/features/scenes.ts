@@ -3,7 +3,7 @@ import type { Project } from "../project.ts";
 import { projectFiles } from "../race/workload.ts";
 import { BACKLOGS } from "./backlogs.ts";
 import { dashboard } from "./dashboard.ts";
-import { act, call, look, type Row } from "./measure.ts";
+import { act, call, cold, look, pause, type Row } from "./measure.ts";
 import { storeApprovedRun, storeHistory } from "./stored-runs.ts";
 
 export interface Scene {
@@ -40,8 +40,9 @@ export const SCENES: Record<string, Scene> = {
     files: projectFiles,
     prepare: (project, size) => storeApprovedRun(project, "long", size),
     rows: [
-      act("resume"),
+      cold(act("status")),
       look("status"),
+      act("resume"),
       act("logs"),
       act("logs", "--json"),
       act("logs", "--task", "task-7"),
@@ -77,6 +78,7 @@ export const SCENES: Record<string, Scene> = {
     prepare: (project, size) => storeHistory(project, size, 40),
     rows: [
       look("status"),
+      cold(act("status", "--all")),
       look("status", "--all"),
       act("usage", "--all"),
       act("report"),
@@ -109,7 +111,7 @@ export const SCENES: Record<string, Scene> = {
       act("specialist", "tester", "--manual"),
       act("try", "--shell"),
       act("close"),
-      act("brief", "notes/note-01.md"),
+      pause("brief", "notes/note-01.md"),
       act("portfolio", "."),
       act("init"),
       act("clean"),
