@@ -21,7 +21,7 @@ export function followTracker(root: string, journal: Journal, signal: AbortSigna
   return hasBacklog(journal.state.source) ? new Follower(root, journal, signal) : undefined;
 }
 
-export class Follower {
+class Follower {
   readonly #root: string;
   readonly #journal: Journal;
   readonly #interrupt: AbortSignal;
