@@ -73,6 +73,8 @@ export class Remote {
       "http.lowSpeedTime": "120",
       // Or it would write to the user's config what it learns of the server.
       "lfs.locksverify": "false",
+      // A pointer with no content is named when it is fetched. To refuse it here would have its step paid for again.
+      "lfs.allowincompletepush": "true",
     };
     try {
       return await this.#repo.git(args, { ...withRemote(), config });
@@ -82,7 +84,7 @@ export class Remote {
       throw new UsageError(
         `The remote ${this.#name} cannot be reached, or has refused: ${remoteCause(error)}`,
         args[0] === "lfs"
-          ? "The project uses Git LFS, so a fleet needs a remote that stores LFS files."
+          ? "A fleet needs a remote that stores Git LFS files, and the content of each one."
           : "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
       );
     }

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -8,13 +8,12 @@ import { answer, bash, write } from "../../src/testing/index.ts";
 import { until } from "../support/cli.ts";
 import { git, scratch, writeFiles } from "../support/repo.ts";
 import { done, moduleFiles } from "../support/team.ts";
-import { fleetProject, gate, keyOf } from "./project.ts";
+import { fleetProject, gate, keyOf, WITHOUT_LFS } from "./project.ts";
 import { MISSING } from "./temporal.ts";
 
 /** Long enough that a healthy worker on a loaded machine is not given up on. */
 const PATIENCE = ["--worker-timeout", "12"];
 
-const WITHOUT_LFS = spawnSync("git", ["lfs", "version"]).status === 0 ? "" : " (needs git-lfs)";
 const modules = Object.entries(moduleFiles("a")).map(([path, text]) => write(path, text));
 
 const calls = (events) => events.reduce((sum, { usage }) => sum + usage.calls, 0);

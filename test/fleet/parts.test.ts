@@ -6,12 +6,14 @@ import { advance, fold } from "../../src/core/fold.ts";
 import { heardOf, stepsWithWorkers } from "../../src/core/jobs.ts";
 import { unpackReturn } from "../../src/fleet/job.ts";
 import { filesIn, pack } from "../../src/fleet/parcel.ts";
+import { Remote } from "../../src/fleet/remote.ts";
 import { sharedSettings, workerConfig } from "../../src/fleet/settings.ts";
 import { loadConfig } from "../../src/index.ts";
 import { findOptional } from "../../src/store/optional.ts";
 import { openRepo } from "../../src/workspace/git/repo.ts";
 import { cliProject } from "../support/cli.ts";
 import { git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
+import { WITHOUT_LFS } from "./project.ts";
 
 test("a coordinator can tighten a worker's limits, and neither widens them nor sends it secrets", () => {
   const root = scratch();
@@ -82,6 +84,18 @@ test("a return brings screenshots into the run's folder, and the results point t
   expect(results[0].criteria[0].screenshots).toEqual([join(ours, shot)]);
   expect(readFileSync(join(ours, shot))).toEqual(png);
   expect(() => readFileSync(join(ours, "journal.jsonl"))).toThrow("ENOENT");
+});
+
+test.skipIf(WITHOUT_LFS)(`an LFS file whose content is nowhere is refused${WITHOUT_LFS}`, async () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 6\n`;
+  const dir = makeRepo({ "art/.gitattributes": "*.bin filter=lfs\n", "art/lost.bin": pointer });
+  const hub = scratch();
+  git(hub, "init", "-q", "--bare");
+  git(dir, "remote", "add", "hub", hub);
+  git(dir, "lfs", "install", "--local");
+
+  const remote = await Remote.open(await openRepo(dir), "hub");
+  await expect(remote.tryLfs("HEAD")).rejects.toMatchObject({ hint: expect.stringContaining("Git LFS") });
 });
 
 test("bad set-up is named before anything is spent", async () => {

@@ -1,4 +1,5 @@
 // A coordinator and workers that share a git remote, a Temporal server and a scripted model, and no folder.
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
@@ -6,6 +7,8 @@ import { CLI, cliProject, until } from "../support/cli.ts";
 import { git, scratch } from "../support/repo.ts";
 import { planOf, team } from "../support/team.ts";
 import { PACKAGES, startTemporal } from "./temporal.ts";
+
+export const WITHOUT_LFS = spawnSync("git", ["lfs", "version"]).status === 0 ? "" : " (needs git-lfs)";
 
 export const keyOf = (worker) => `sk-dummy-of-${worker}`;
 
