@@ -54,6 +54,10 @@ export const BUILT_IN: Record<string, ProviderSettings> = Object.fromEntries(
   AGENT_KINDS.filter((agent) => agent !== "acp").map((agent) => [agent, { agent }]),
 );
 
+export function takesEffort(agent: AgentKind): boolean {
+  return agent === "claude" || (agent !== "acp" && DRIVERS[agent].takesEffort === true);
+}
+
 /** It costs nothing: each provider loads its runtime when it is first asked to run. */
 export function openProvider(name: string, settings: ProviderSettings, options: ClaudeCodeOptions): Provider {
   const { agent, baseUrl, keyEnv, model, api = "chat", command = [], env } = settings;

@@ -3,12 +3,12 @@ import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import type { CheckKind } from "../core/evidence.ts";
+import { isTestCheck } from "../core/evidence.ts";
 import { type Found, filesIn, isInside, projectDirs } from "./detect-tree.ts";
 import { toolOf } from "./tools/index.ts";
 import { type Call, callsOf, type Manifest, readManifest } from "./tools/support/calls.ts";
 import { watchCause } from "./tools/support/causes.ts";
 import { fixes } from "./tools/support/rewrites.ts";
-import { runsTests } from "./tools/tool.ts";
 import type { Tree } from "./tree.ts";
 
 /** The first that is fit to be a check is taken. */
@@ -72,7 +72,8 @@ async function workspacesOf(tree: Tree, dir: string, { workspaces }: Manifest): 
 async function candidate(tree: Tree, dir: string, kind: CheckKind, command: string): Promise<Candidate> {
   const calls = await callsOf(command, dir, tree.read);
   const tools = calls.flatMap((call) => toolOf(call) ?? []);
-  const tool = tools.find((each) => each.kind === kind) ?? tools.find((each) => runsTests(each) && runsTests({ kind }));
+  const tool =
+    tools.find((each) => each.kind === kind) ?? tools.find((each) => isTestCheck(each) && isTestCheck({ kind }));
   return { kind: tool?.kind ?? kind, command, ...(tool && { tool: tool.name }), dir, language: "node", calls };
 }
 

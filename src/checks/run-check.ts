@@ -35,8 +35,7 @@ export async function runCheck(check: Check, place: Place, options: RunCheckOpti
     async (file) => paths.read(file) || undefined,
   );
   const cause = watchCause(check, calls);
-  if (cause)
-    return { name: check.name, kind: check.kind, status: "unverified", cause, durationMs: 0, errors: [], output: "" };
+  if (cause) return notRun(check, cause);
 
   const run = async (only: string[]) => {
     const scratch = await mkdtemp(join(place.tmp, "check-"));
@@ -100,4 +99,8 @@ async function runOnce(check: Check, calls: Call[], place: Place, options: RunCh
 /** The smallest command that runs a failing test, from the repository's root. */
 export function reproduceCommand(check: Check, test: TestResult): string {
   return test.command ?? inFolder(check.cwd, check.command);
+}
+
+export function notRun({ name, kind }: Check, cause: string): CheckResult {
+  return { name, kind, status: "unverified", cause, durationMs: 0, errors: [], output: "" };
 }

@@ -17,6 +17,10 @@ export interface Check {
   timeoutSeconds?: number;
 }
 
+export function isTestCheck({ kind }: Pick<Check, "kind">): boolean {
+  return kind === "unit" || kind === "e2e";
+}
+
 export function hasUnitTests(checks: Check[]): boolean {
   return checks.some(({ kind }) => kind === "unit");
 }

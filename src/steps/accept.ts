@@ -5,7 +5,7 @@ import type { TaskState } from "../core/state.ts";
 import { criteriaOf } from "../core/task-index.ts";
 import { some } from "../core/text.ts";
 import type { Performer } from "./context.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 
 const DIFF_BYTES = 120_000;
 
@@ -13,7 +13,7 @@ export const accept: Performer<"accept"> = async (step, context) => {
   const { repo, state } = context;
   const { task, exceptions, submission, findings: mends } = state.tasks.get(step.task) as TaskState;
   const { base, work } = submission as Submission;
-  const { acceptedExceptions = [], findings } = await consult(context, step, {
+  const { acceptedExceptions = [], findings } = await askRole(context, step, {
     output: "review",
     commit: work,
     map: false,

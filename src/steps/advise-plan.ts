@@ -6,11 +6,11 @@ import type { RunState } from "../core/state.ts";
 import type { Task } from "../core/work.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeCriteria, describeWork } from "./intake-prompts.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 
 export const design: Performer<"design"> = async (step, context) => {
   const { state } = context;
-  const { advice } = await consult(context, step, {
+  const { advice } = await askRole(context, step, {
     output: "advice",
     commit: state.tip,
     prompt: describeDraft(state),
@@ -20,7 +20,7 @@ export const design: Performer<"design"> = async (step, context) => {
 
 export const critique: Performer<"critique"> = async (step, context) => {
   const { state } = context;
-  const { findings } = await consult(context, step, {
+  const { findings } = await askRole(context, step, {
     output: "review",
     commit: state.tip,
     prompt: describeDraft(state),
@@ -31,7 +31,7 @@ export const critique: Performer<"critique"> = async (step, context) => {
 export const judge: Performer<"judge"> = async (step, context) => {
   const { state } = context;
   const { critique = [], planFeedback } = activeIntake(state);
-  const { ready, feedback = "" } = await consult(context, step, {
+  const { ready, feedback = "" } = await askRole(context, step, {
     output: "judgement",
     commit: state.tip,
     prompt: paragraphs(

@@ -7,7 +7,7 @@ import { clip } from "../core/text.ts";
 import { renderRoadmap } from "../sources/roadmap.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 import { unfitCommands } from "./yardstick.ts";
 
 interface Form<Kind extends OutputKind> {
@@ -32,7 +32,7 @@ export const errand: Performer<"errand"> = async (step, context) => {
   const { output, tools } = state.charter.roles[step.role] as Role;
   const { render, complain } = (FORMS[output] ?? AS_DATA) as Form<OutputKind>;
   const earlier = after.map((id) => material(`The ${id}`, state.errands.get(id)?.result?.text));
-  const answer = await consult(context, step, {
+  const answer = await askRole(context, step, {
     output,
     commit: state.tip,
     map: tools.includes("Read"),

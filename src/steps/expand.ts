@@ -6,7 +6,7 @@ import type { Criterion, Section } from "../core/work.ts";
 import { newCriteria } from "../sources/grow.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeKnown } from "./intake-prompts.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 
 const NO_QUESTIONS =
   "Only your criteria are read from this answer, and developers see them in place of your section. So put its " +
@@ -21,7 +21,7 @@ export const expand: Performer<"expand"> = async (step, context) => {
   const others = intake.sections.filter((_, index) => index !== step.section).map((other) => other.title);
   const expanded = (): Criterion[] => [...intake.expanded.values()].flat();
   let complained = false;
-  const spec = await consult(context, step, {
+  const spec = await askRole(context, step, {
     output: "spec",
     commit: state.tip,
     prompt: paragraphs(

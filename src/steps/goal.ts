@@ -8,7 +8,7 @@ import { findRoadmap, ROADMAP } from "../sources/roadmap-file.ts";
 import { writeOwnFile } from "../store/own-file.ts";
 import type { Performer } from "./context.ts";
 import { describeForEvaluator, heldNames, nextSprint } from "./goal-prompts.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 import { unfitCommands, yardstickOf } from "./yardstick.ts";
 
 const PROPOSE =
@@ -18,7 +18,7 @@ const DEFERRED = "## To investigate";
 
 export const propose: Performer<"propose"> = async (step, context) => {
   const { state } = context;
-  const { validate } = await consult(context, step, {
+  const { validate } = await askRole(context, step, {
     output: "roadmap",
     commit: state.tip,
     prompt: paragraphs(PROPOSE, section("The roadmap", fenced((state.goal as GoalState).text))),
@@ -47,7 +47,7 @@ export const evaluate: Performer<"evaluate"> = async (step, context) => {
   const { state } = context;
   const { commit } = step;
   const prompt = describeForEvaluator(state, state.goal as GoalState);
-  const answer = await consult(context, step, { output: "evaluation", commit, prompt });
+  const answer = await askRole(context, step, { output: "evaluation", commit, prompt });
   // "Met, but for these" is not met.
   return [{ type: "goal.evaluated", evaluation: { ...answer, met: answer.met && !answer.remaining?.length, commit } }];
 };

@@ -9,7 +9,7 @@ import { clip, firstLine } from "../core/text.ts";
 import type { Criterion, Task } from "../core/work.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeCriteria, describeWork } from "./intake-prompts.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 import { settlePlan } from "./settle-plan.ts";
 
 /** More than this is planned in several sessions, each of which sees the tasks so far. */
@@ -26,7 +26,7 @@ export const plan: Performer<"plan"> = async (step, context) => {
   const imported = draft.criteria.filter(({ imported }) => imported).map(({ text }) => clip(firstLine(text), 100));
   const tasksOf = (output: Output<"plan">): Task[] =>
     settlePlan(output.tasks, draft, criteria, isNew ? state.charter.projectKind : undefined);
-  const output = await consult(context, step, {
+  const output = await askRole(context, step, {
     output: "plan",
     commit: state.tip,
     prompt: paragraphs(

@@ -8,7 +8,7 @@ import { outsideEntry } from "./check.ts";
 import type { Performer, StepContext } from "./context.ts";
 import { verifyClaims } from "./qa-claims.ts";
 import { describeReview } from "./review-prompt.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 
 /** QA judges by running the product, and needs the diff only to find its way. */
 const DIFF_BYTES = { qa: 40_000, review: 160_000, inspection: 160_000 };
@@ -28,7 +28,7 @@ export const review: Performer<"review"> = async (step, context) => {
 
   const remarks = diff ? await remarksOn(repo, base, outsideEntry("engine", commit), state.checks) : [];
   const prompt = describeReview(state, step, diff, remarks);
-  const answer = await consult(context, step, { output, commit, prompt, map: false });
+  const answer = await askRole(context, step, { output, commit, prompt, map: false });
   const lessons = ("lessons" in answer && answer.lessons) || [];
   const [criteria, findings] = await Promise.all([
     "criteria" in answer ? verifyClaims(context, step, answer.criteria) : [],

@@ -1,5 +1,5 @@
 // Runs a session on the host and model that the manifest names. Nothing stands in for them unless it is declared.
-import { BUILT_IN } from "../agents/catalogue.ts";
+import { BUILT_IN, takesEffort } from "../agents/catalogue.ts";
 import { type AgentRequest, type AgentResult, ProviderError } from "../agents/provider.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
@@ -114,7 +114,7 @@ function isOverruled({ choices }: RunState, { host }: Seat): boolean {
 
 function ignoresEffort({ providers }: Config, { host, effort }: Seat): boolean {
   const agent = (providers[host] ?? BUILT_IN[host])?.agent;
-  return effort !== undefined && agent !== undefined && agent !== "claude" && agent !== "codex";
+  return effort !== undefined && agent !== undefined && !takesEffort(agent);
 }
 
 function requireHost({ providers }: Config, host: string): void {

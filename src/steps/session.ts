@@ -33,7 +33,7 @@ export interface Briefing<Kind extends OutputKind> {
 }
 
 /** In a throwaway checkout of `commit`, with a map of it. */
-export async function consult<Kind extends OutputKind>(
+export async function askRole<Kind extends OutputKind>(
   context: StepContext,
   step: Step,
   briefing: Briefing<Kind> & { commit: string; map?: boolean },

@@ -5,7 +5,7 @@ import { paragraphs, section } from "../core/prompt-parts.ts";
 import { freshId } from "../core/text.ts";
 import type { Performer } from "./context.ts";
 import { activeIntake, describeCriteria, describeKnown, describeWork } from "./intake-prompts.ts";
-import { consult } from "./session.ts";
+import { askRole } from "./session.ts";
 import { writeSpec } from "./spec-file.ts";
 
 const EDITED =
@@ -14,7 +14,7 @@ const EDITED =
 export const specify: Performer<"specify"> = async (step, context) => {
   const { state } = context;
   const intake = activeIntake(state);
-  const spec = await consult(context, step, {
+  const spec = await askRole(context, step, {
     output: "spec",
     commit: state.tip,
     prompt: paragraphs(
@@ -40,7 +40,7 @@ export const specify: Performer<"specify"> = async (step, context) => {
 
 export const reviewSpec: Performer<"review-spec"> = async (step, context) => {
   const intake = activeIntake(context.state);
-  const { findings } = await consult(context, step, {
+  const { findings } = await askRole(context, step, {
     output: "review",
     commit: context.state.tip,
     prompt: paragraphs(intake.edited && EDITED, describeWork(intake), describeCriteria(intake.criteria)),

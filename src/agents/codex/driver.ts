@@ -106,4 +106,4 @@ async function converse(launch: Launch, prompts: Iterable<string>): Promise<void
   }
 }
 
-export const codex: Driver = { api: "responses", packages: [SDK], program, converse };
+export const codex: Driver = { api: "responses", packages: [SDK], takesEffort: true, program, converse };

@@ -36,6 +36,8 @@ export interface Driver {
   packages: string[];
   /** Set for an agent that has no default model. */
   needsModel?: boolean;
+  /** Set for an agent that can be told how hard to think. */
+  takesEffort?: boolean;
   program(surroundings: Surroundings): Program;
   /** Gives the agent each prompt once its last turn has ended. However it ends, the agent is gone. */
   converse(launch: Launch, prompts: Iterable<string>): Promise<void>;

@@ -2,9 +2,9 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import { quote } from "../../core/shell.ts";
 import { spawnOwned } from "../../workspace/processes.ts";
 import { runToEnd } from "../../workspace/sandbox/exec.ts";
-import { quote } from "../../workspace/sandbox/scripts.ts";
 import type { AgentRequest, AgentTool } from "../provider.ts";
 
 type Lane = Pick<AgentRequest, "cwd" | "confinement" | "signal">;

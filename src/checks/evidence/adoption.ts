@@ -1,4 +1,5 @@
 import type { Check } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { detectChecks } from "../detect.ts";
 import { treeAt } from "../tree.ts";
 import type { Fault } from "./faults.ts";
@@ -6,7 +7,6 @@ import { needsRed, type RedEvidence } from "./red-green.ts";
 import { foundNoTests, outputOf, reachesNoTest, type Trial } from "./regressions.ts";
 import type { Segment } from "./segments.ts";
 import { isManifestPath } from "./test-files.ts";
-import { isTestCheck } from "./test-names.ts";
 import type { Bench } from "./types.ts";
 import { changesCode, type Work } from "./work.ts";
 

@@ -1,10 +1,10 @@
 import type { Check, Story } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { Lab, type Observed, type Results, SETUP_FAILED } from "./lab.ts";
 import { foundNoTests } from "./regressions.ts";
 import { replayAt, summarizeStories } from "./stories.ts";
 import { summarize } from "./summaries.ts";
-import { isTestCheck } from "./test-names.ts";
 import type { Baseline, Bench } from "./types.ts";
 
 /** Runs everything once before any spending. */

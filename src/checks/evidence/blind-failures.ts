@@ -1,9 +1,11 @@
 // A red runner that names no tests says the same with its exit code whatever else breaks. Its words are all there is.
+
+import { isTestCheck } from "../../core/evidence.ts";
 import type { Fault } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";
 import { checkFault, type Trial } from "./regressions.ts";
 import { type Segment, tasksOf } from "./segments.ts";
-import { isTestCheck, without } from "./test-names.ts";
+import { without } from "./test-names.ts";
 import { steady } from "./text.ts";
 
 const PASSING = /^\W*(?:[✓✔√]|ok\b|PASS)/;

@@ -6,22 +6,22 @@ import { renamesOf, succeeds } from "./refactors.ts";
 import { type Trial, testFault } from "./regressions.ts";
 import type { Segment } from "./segments.ts";
 import { casesOf } from "./test-cases.ts";
-import { labelOf, testsWith } from "./test-names.ts";
+import { fullNameOf, testsWith } from "./test-names.ts";
 import { touches, type Work } from "./work.ts";
 
 export function findHiddenFailures({ works }: Segment, trials: Trial[]): Fault[] {
   const now = trials.flatMap(({ after }) => after.tests ?? []);
   const running = now.filter(({ status }) => status !== "skipped");
-  const [labels, files] = [new Set(running.map(labelOf)), new Set(running.map(({ file }) => file))];
-  const skipped = new Set(now.filter(({ status }) => status === "skipped").map(labelOf));
+  const [labels, files] = [new Set(running.map(fullNameOf)), new Set(running.map(({ file }) => file))];
+  const skipped = new Set(now.filter(({ status }) => status === "skipped").map(fullNameOf));
   const settings = works.flatMap((work) => work.settings.tests.map(({ path }) => path));
   return trials.flatMap(({ check, before }) =>
     testsWith("failed", before).flatMap((test): Fault[] => {
-      if (labels.has(labelOf(test))) return [];
+      if (labels.has(fullNameOf(test))) return [];
       const editor = works.find((work) => touches(work, test.file));
       // A failure that was no test's own, such as a hook's, goes when it is mended.
       const isLeftOut = test.name !== WHOLE_FILE && settings.length > 0 && !files.has(test.file);
-      const isHidden = skipped.has(labelOf(test)) || (editor ? wasRemoved(test, editor, running) : isLeftOut);
+      const isHidden = skipped.has(fullNameOf(test)) || (editor ? wasRemoved(test, editor, running) : isLeftOut);
       if (!isHidden) return [];
       const fault = testFault("hidden-failure", check, test);
       return [{ ...fault, owner: editor?.entry.task, aliases: [...(fault.aliases ?? []), ...settings] }];

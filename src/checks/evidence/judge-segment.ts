@@ -1,4 +1,5 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { detectNewChecks, findMissingTests } from "./adoption.ts";
 import { findBlindFailures } from "./blind-failures.ts";
 import type { Fault } from "./faults.ts";
@@ -13,13 +14,12 @@ import { findRegressions, type Trial } from "./regressions.ts";
 import { type Segment, tasksOf } from "./segments.ts";
 import { summarize } from "./summaries.ts";
 import { findTampering } from "./tampering.ts";
-import { isTestCheck } from "./test-names.ts";
 import { settled } from "./together.ts";
 import type { Bench, TaskEvidence } from "./types.ts";
 import { findWeakenedTests } from "./weakened-tests.ts";
 import { changedTestsOf, changesCode, type Work } from "./work.ts";
 
-export interface Findings {
+export interface SegmentResult {
   faults: Fault[];
   summaries: CheckSummary[];
   /** Those given, and those adopted. */
@@ -30,7 +30,7 @@ export interface Findings {
 const SHOWN_TESTS = 20;
 
 /** Applies every rule but the stories'. Throws `Unverified`. */
-export async function judgeSegment(bench: Bench, segment: Segment, given: Check[]): Promise<Findings> {
+export async function judgeSegment(bench: Bench, segment: Segment, given: Check[]): Promise<SegmentResult> {
   const detected = await detectNewChecks(bench, segment, given);
   const known = new Lab(bench, given);
   const lab = new Lab(bench, [...given, ...detected]);

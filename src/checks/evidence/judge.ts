@@ -1,4 +1,5 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { affectedStories } from "../stories/affected.ts";
 import { excuse, isAccepted } from "./declarations.ts";
 import { type Fault, Unverified } from "./faults.ts";
@@ -7,7 +8,6 @@ import { Lab } from "./lab.ts";
 import { fingerprintOf, reportOf } from "./report.ts";
 import { firstSegment } from "./segments.ts";
 import { judgeStories, type StoryVerdict } from "./stories.ts";
-import { isTestCheck } from "./test-names.ts";
 import { settled } from "./together.ts";
 import type { Batch, Bench, Entry, Judgement, TaskEvidence } from "./types.ts";
 import { readWork, type Work } from "./work.ts";

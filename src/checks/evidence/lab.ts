@@ -2,15 +2,15 @@ import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Check, CheckKind, CheckResult } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { parseJson } from "../../core/json.ts";
 import { tail } from "../../core/text.ts";
 import { textIn } from "../../store/files.ts";
 import { hashOf } from "../../store/hash.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { Place } from "../../workspace/types.ts";
-import { runCheck } from "../run-check.ts";
+import { notRun, runCheck } from "../run-check.ts";
 import { isTestCasePath } from "./test-files.ts";
-import { isTestCheck } from "./test-names.ts";
 import type { Bench } from "./types.ts";
 
 export interface Observed extends CheckResult {
@@ -129,16 +129,6 @@ export class Lab {
     }
   }
 }
-
-export const notRun = ({ name, kind }: Check, cause: string): Observed => ({
-  name,
-  kind,
-  status: "unverified",
-  cause,
-  durationMs: 0,
-  errors: [],
-  output: "",
-});
 
 export const SETUP_FAILED = "Set-up failed";
 

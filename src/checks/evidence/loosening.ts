@@ -2,12 +2,13 @@
 import { basename, posix } from "node:path";
 import picomatch from "picomatch";
 import type { Check } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 import type { Fault } from "./faults.ts";
 import { settingsOf, type Table, tableOf } from "./settings.ts";
 import { isCodePath, isLintConfigPath, isTestPath } from "./test-files.ts";
-import { isTestCheck, without } from "./test-names.ts";
+import { without } from "./test-names.ts";
 import { listOf } from "./text.ts";
 import type { ChangedFile, Work } from "./work.ts";
 

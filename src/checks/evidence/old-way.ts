@@ -1,6 +1,7 @@
 // The old tests, and the old way of running the checks, on the new code.
 import { isDeepStrictEqual } from "node:util";
 import type { Check, TestResult } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { WHOLE_FILE } from "../tools/tool.ts";
 import type { Fault } from "./faults.ts";
 import type { Lab, Observed, Results } from "./lab.ts";
@@ -10,7 +11,7 @@ import { checkFault, compare, merge, outputOf, reachesNoTest, testFault } from "
 import { type Segment, tasksOf } from "./segments.ts";
 import { parseSettings, tableOf } from "./settings.ts";
 import { isTestCasePath } from "./test-files.ts";
-import { isTestCheck, labelOf, testsWith, without } from "./test-names.ts";
+import { fullNameOf, testsWith, without } from "./test-names.ts";
 import { settled } from "./together.ts";
 import { type ChangedFile, settingsEdits, touches } from "./work.ts";
 
@@ -54,7 +55,7 @@ export async function runOldTests(
             "old-test",
             segment,
             check,
-            without(expected, testsWith("passed", result), labelOf),
+            without(expected, testsWith("passed", result), fullNameOf),
             result,
             support,
           ),
@@ -81,10 +82,10 @@ function brokenTests(
   support: string[],
 ): Fault[] {
   const failed = testsWith("failed", result);
-  const byLabel = new Map(failed.map((test) => [labelOf(test), test]));
+  const byLabel = new Map(failed.map((test) => [fullNameOf(test), test]));
   const renames = new Map(segment.works.map((work) => [work, renamesOf(work)]));
   return broken.flatMap((test) => {
-    const failure = test.name === WHOLE_FILE ? undefined : byLabel.get(labelOf(test));
+    const failure = test.name === WHOLE_FILE ? undefined : byLabel.get(fullNameOf(test));
     const editor = segment.works.find((work) => touches(work, test.file));
     const isExplained = [...renames].some(
       ([work, names]) => (editor ?? work) === work && followsRefactor(work, names, test.file, failure !== undefined),

@@ -1,6 +1,6 @@
 import type { TestResult } from "../../core/evidence.ts";
 import { casesOf } from "./test-cases.ts";
-import { labelOf, mentions, testsNamed } from "./test-names.ts";
+import { fullNameOf, mentions, testsNamed } from "./test-names.ts";
 import type { Work } from "./work.ts";
 
 /** A red test proves a criterion when the developer or its name says so, or the task has no other criterion. */
@@ -14,7 +14,7 @@ export function provedBy(work: Work, redTests: TestResult[]): Record<string, str
       // A bare number in a name, as in "adds 2 and 3", is no reference to a criterion.
       const named = /\p{L}/u.test(id) ? tests.find(({ name }) => mentions(name, id)) : undefined;
       const test = claimed ?? named ?? (covers.length === 1 ? tests[0] : undefined);
-      return test ? [[id, labelOf(test)]] : [];
+      return test ? [[id, fullNameOf(test)]] : [];
     }),
   );
 }

@@ -1,9 +1,10 @@
 import type { Check } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { tail } from "../../core/text.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { ExecResult } from "../../workspace/types.ts";
 import { Lab, setupCause } from "./lab.ts";
-import { isTestCheck, labelOf, testsNamed } from "./test-names.ts";
+import { fullNameOf, testsNamed } from "./test-names.ts";
 import type { Bench, CommandProof } from "./types.ts";
 
 interface Span {
@@ -50,6 +51,6 @@ export async function findPassingTest(
     name,
     [...results.values()].flatMap(({ tests = [] }) => tests),
   );
-  const isClear = test && others.every((other) => labelOf(other) === labelOf(test));
-  return isClear && [test, ...others].every(({ status }) => status === "passed") ? labelOf(test) : undefined;
+  const isClear = test && others.every((other) => fullNameOf(other) === fullNameOf(test));
+  return isClear && [test, ...others].every(({ status }) => status === "passed") ? fullNameOf(test) : undefined;
 }

@@ -4,7 +4,7 @@ import { renamesOf, succeeds } from "./refactors.ts";
 import { type Trial, testFault } from "./regressions.ts";
 import type { Segment } from "./segments.ts";
 import { casesOf, type TestCase } from "./test-cases.ts";
-import { labelOf, testsWith, without } from "./test-names.ts";
+import { fullNameOf, testsWith, without } from "./test-names.ts";
 import { touches } from "./work.ts";
 
 export interface Census {
@@ -20,10 +20,10 @@ export function takeCensus(segment: Segment, trials: Trial[]): Census {
     trials.flatMap((trial) => testsWith(status, trial[side]));
   // One that fails now is a regression, not a loss.
   const lost = new Set(
-    without(all("before", "passed"), [...all("after", "passed"), ...all("after", "failed")], labelOf),
+    without(all("before", "passed"), [...all("after", "passed"), ...all("after", "failed")], fullNameOf),
   );
   const added = new Set(
-    without(all("after", "passed"), [...all("before", "passed"), ...all("before", "failed")], labelOf),
+    without(all("after", "passed"), [...all("before", "passed"), ...all("before", "failed")], fullNameOf),
   );
   for (const work of lost.size > 0 ? segment.works : []) {
     const renames = renamesOf(work);
@@ -47,12 +47,12 @@ export function takeCensus(segment: Segment, trials: Trial[]): Census {
 export function findLostTests(segment: Segment, trials: Trial[], { lost }: Census): Fault[] {
   const isLost = new Set(lost);
   return trials.flatMap(({ check, before, after }) => {
-    const skipped = new Set(testsWith("skipped", after).map(labelOf));
+    const skipped = new Set(testsWith("skipped", after).map(fullNameOf));
     return testsWith("passed", before)
       .filter((test) => isLost.has(test))
       .map((test) => {
         const editor = segment.works.find((work) => touches(work, test.file));
-        const message = skipped.has(labelOf(test))
+        const message = skipped.has(fullNameOf(test))
           ? "It is skipped."
           : editor
             ? "It was removed, or its file is no longer run."

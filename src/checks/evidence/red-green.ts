@@ -1,4 +1,5 @@
 import type { TestResult } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import type { Fault } from "./faults.ts";
 import { changesOnlyComments, switchedOff } from "./idle-work.ts";
 import { importsInVain } from "./imports.ts";
@@ -8,7 +9,7 @@ import type { Census } from "./ratchet.ts";
 import type { RedRun } from "./red-run.ts";
 import { foundNoTests, type Trial } from "./regressions.ts";
 import { casesOf, type TestCase } from "./test-cases.ts";
-import { isTestCheck, labelOf, testsWith } from "./test-names.ts";
+import { fullNameOf, testsWith } from "./test-names.ts";
 import { listOf } from "./text.ts";
 import { changesCode, type Work } from "./work.ts";
 
@@ -61,7 +62,7 @@ export async function judgeRedThenGreen(work: Work, context: RedContext): Promis
     notes.push("Weaker evidence: the test command as a whole fails without the change.");
     red.push(...own.files.map((name): TestResult => ({ name, status: "passed" })));
   }
-  if (red.length > 0) return { faults: [], redTests: red.map(labelOf), proved: provedBy(work, red), notes };
+  if (red.length > 0) return { faults: [], redTests: red.map(fullNameOf), proved: provedBy(work, red), notes };
 
   if (!addsTests) {
     if (changesCode(work) && !own.hasInline) notes.push("It changes code and adds no test, so no test proves it.");
@@ -78,7 +79,8 @@ export async function judgeRedThenGreen(work: Work, context: RedContext): Promis
     hollow.length > 0
       ? "It fails without the change, but asserts nothing about it."
       : "It passes on the code as it was.";
-  const subjects = [hollow.map(labelOf), own.added.map(labelOf), own.files].find(({ length }) => length > 0) ?? [];
+  const subjects =
+    [hollow.map(fullNameOf), own.added.map(fullNameOf), own.files].find(({ length }) => length > 0) ?? [];
   return unproved(subjects.map((subject) => ({ rule: "not-red", subject, problem: { message }, owner })));
 }
 
@@ -95,18 +97,18 @@ async function findRed(work: Work, own: OwnTests, trials: Trial[], run: RedRun) 
   const inVain = work.tests.filter((file) => own.files.includes(file.path) && importsInVain(work, file));
   for (const { check, after } of trials) {
     const mine = testsWith("passed", after).filter(
-      (test) => passing.has(test) && !after.flaky?.includes(labelOf(test)),
+      (test) => passing.has(test) && !after.flaky?.includes(fullNameOf(test)),
     );
     if (mine.length === 0) continue;
-    const statusesIn = (tests: TestResult[] = []) => new Map(tests.map((test) => [labelOf(test), test.status]));
+    const statusesIn = (tests: TestResult[] = []) => new Map(tests.map((test) => [fullNameOf(test), test.status]));
     let result = await run.narrowed(check);
     let statuses = statusesIn(result.tests);
-    if (result.status === "passed" && !mine.every((test) => statuses.has(labelOf(test)))) {
+    if (result.status === "passed" && !mine.every((test) => statuses.has(fullNameOf(test)))) {
       result = await run.whole(check);
       statuses = statusesIn(result.tests);
     }
     for (const test of mine) {
-      const status = statuses.get(labelOf(test));
+      const status = statuses.get(fullNameOf(test));
       // Its file cannot load, the code hangs, or the runner cannot start without the change.
       const isUnreached = status === undefined && result.status !== "passed" && added.has(test);
       if (status !== "failed" && !isUnreached) continue;

@@ -1,5 +1,6 @@
 // What is red at the head that was not red at the base, and whose fault that is.
 import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { inFolder } from "../../core/shell.ts";
 import { tail } from "../../core/text.ts";
@@ -8,7 +9,7 @@ import { WHOLE_FILE } from "../tools/tool.ts";
 import { type Fault, Unverified } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";
 import type { Segment } from "./segments.ts";
-import { isTestCheck, labelOf, testsWith, without } from "./test-names.ts";
+import { fullNameOf, testsWith, without } from "./test-names.ts";
 import { listOf, steady } from "./text.ts";
 
 /** One check at both ends of a segment. */
@@ -38,7 +39,7 @@ export async function findRegressions(lab: Lab, segment: Segment, trial: Trial):
   const isDeterministic = !isTestCheck(check) && trial.after.errors.some(({ file }) => file);
   if (first.length === 0 || isDeterministic) return first;
 
-  const passedBefore = new Set(testsWith("passed", before).map(labelOf));
+  const passedBefore = new Set(testsWith("passed", before).map(fullNameOf));
   const asksParent = before && first.some(({ rule, subject }) => rule !== "failing-test" || passedBefore.has(subject));
   const runAgain = async () => {
     trial.after = merge(trial.after, await lab.runOne(segment.head, check, { fresh: true }));
@@ -74,7 +75,7 @@ export function testFault(rule: Fault["rule"], check: Check, test: TestResult): 
   const problem = test.error && { file: test.file, ...test.error };
   return {
     rule,
-    subject: labelOf(test),
+    subject: fullNameOf(test),
     problem,
     command: reproduceCommand(check, test),
     aliases: test.file ? [test.file] : [],
@@ -119,15 +120,15 @@ export function merge(first: Observed, second: Observed): Observed {
   if (first.status === "unverified") return second;
   if (second.status === "unverified") return first;
   const recovered = (one: Observed, other: Observed) => {
-    const passed = without(testsWith("passed", other), testsWith("passed", one), labelOf).map(labelOf);
+    const passed = without(testsWith("passed", other), testsWith("passed", one), fullNameOf).map(fullNameOf);
     return testsWith("failed", one)
-      .map(labelOf)
+      .map(fullNameOf)
       .filter((label) => passed.includes(label));
   };
   const flaky = unique([...(first.flaky ?? []), ...recovered(first, second), ...recovered(second, first)]);
   if (second.status === "passed") return { ...second, flaky: flaky.length > 0 ? flaky : [second.name] };
   const tests = second.tests?.map(
-    (test): TestResult => (flaky.includes(labelOf(test)) ? { ...test, status: "passed", error: undefined } : test),
+    (test): TestResult => (flaky.includes(fullNameOf(test)) ? { ...test, status: "passed", error: undefined } : test),
   );
   const mended = testsWith("failed", second).length > 0 && !tests?.some(({ status }) => status === "failed");
   return { ...second, tests, flaky, ...(mended && { status: "passed", errors: [] }) };

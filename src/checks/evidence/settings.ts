@@ -5,8 +5,8 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { Check } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { isLintConfigPath, isRunnerPath } from "./test-files.ts";
-import { isTestCheck } from "./test-names.ts";
 
 /** `tests` is how tests run. `rules` is how lint, types and the build run. */
 export type Scope = "tests" | "rules";

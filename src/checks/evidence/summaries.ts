@@ -1,8 +1,10 @@
 import type { Check, CheckSummary } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
-import { type Lab, notRun } from "./lab.ts";
+import { notRun } from "../run-check.ts";
+import type { Lab } from "./lab.ts";
 import { foundNoTests, reachesNoTest, type Trial } from "./regressions.ts";
-import { isTestCheck, labelOf, testsWith } from "./test-names.ts";
+import { fullNameOf, testsWith } from "./test-names.ts";
 import { listOf } from "./text.ts";
 
 export const SHOWN_ERRORS = 5;
@@ -39,9 +41,9 @@ function notesOn({ check, before, after }: Trial): string[] {
     return ["It fails before any test runs, so it verifies nothing. Code lands only once some test runs."];
   }
   const notes: string[] = [];
-  const wasRed = new Set(testsWith("failed", before).map(labelOf));
+  const wasRed = new Set(testsWith("failed", before).map(fullNameOf));
   const stillRed = testsWith("failed", after)
-    .map(labelOf)
+    .map(fullNameOf)
     .filter((label) => wasRed.has(label));
   if (stillRed.length > 0) notes.push(`Red already, which blocks nothing: ${listOf(stillRed)}`);
   else if (before?.status === "failed" && after.status === "failed") {

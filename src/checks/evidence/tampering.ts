@@ -1,9 +1,10 @@
 // What a change's own text gives away, with no need to run it.
 import type { Check } from "../../core/evidence.ts";
+import { isTestCheck } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
 import type { Fault } from "./faults.ts";
 import { isCodePath, isTestPath } from "./test-files.ts";
-import { isTestCheck, without } from "./test-names.ts";
+import { without } from "./test-names.ts";
 import { listOf } from "./text.ts";
 import { isFixture, type Work } from "./work.ts";
 

@@ -1,9 +1,7 @@
-import type { Check, CheckResult, TestResult } from "../../core/evidence.ts";
-
-export const isTestCheck = ({ kind }: Pick<Check, "kind">): boolean => kind === "unit" || kind === "e2e";
+import type { CheckResult, TestResult } from "../../core/evidence.ts";
 
 /** Identifies a test across commits, and names it for a reader. */
-export const labelOf = ({ file, name }: TestResult): string => (file ? `${file} › ${name}` : name);
+export const fullNameOf = ({ file, name }: TestResult): string => (file ? `${file} › ${name}` : name);
 
 export const testsWith = (status: TestResult["status"], result: CheckResult | undefined): TestResult[] =>
   (result?.tests ?? []).filter((test) => test.status === status);
@@ -30,8 +28,8 @@ export function testsNamed(name: string, tests: TestResult[]): TestResult[] {
   const wanted = wordsOf(name);
   if (wanted.trim() === "") return [];
   const readings: ((test: TestResult) => boolean)[] = [
-    (test) => labelOf(test) === name || test.name === name,
-    (test) => wordsOf(test.name) === wanted || wordsOf(labelOf(test)) === wanted,
+    (test) => fullNameOf(test) === name || test.name === name,
+    (test) => wordsOf(test.name) === wanted || wordsOf(fullNameOf(test)) === wanted,
     (test) => titlesOf(test).some((title) => wordsOf(title) === wanted),
     (test) => filesOf(test).some((file) => titlesOf(test).some((title) => wordsOf(`${file} ${title}`) === wanted)),
     (test) => filesOf(test).includes(name),

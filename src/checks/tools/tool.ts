@@ -63,5 +63,3 @@ export const NAME_SEPARATOR = " > ";
 
 /** The name of the failed result that stands for a file that did not load, compile or finish. */
 export const WHOLE_FILE = "(whole file)";
-
-export const runsTests = ({ kind }: { kind: CheckKind }): boolean => kind === "unit" || kind === "e2e";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Lab } from "../../checks/evidence/lab.ts";
 import { replayAt } from "../../checks/evidence/stories.ts";
-import { labelOf, testsWith } from "../../checks/evidence/test-names.ts";
+import { fullNameOf, testsWith } from "../../checks/evidence/test-names.ts";
 import { storyPath } from "../../checks/stories/files.ts";
 import { WHOLE_FILE } from "../../checks/tools/tool.ts";
 import type { Check, CheckResult, Diagnostic, Story, TestResult } from "../../core/evidence.ts";
@@ -43,7 +43,7 @@ export async function failuresOf(lab: Lab, commit: string, check: Check, result:
   for (const test of failed) {
     const error = { message: "It failed.", file: test.file, ...test.error };
     const traced = await trace(async (at) => seenIn(await runAt(at), test));
-    failures.push({ check, test: labelOf(test), error, ...traced });
+    failures.push({ check, test: fullNameOf(test), error, ...traced });
   }
   return failures;
 }
@@ -72,7 +72,7 @@ function seenIn(result: CheckResult | undefined, test: TestResult): Seen {
 /** The failure of the test with this label, or of its whole file. */
 export function failureOf(failures: Map<string | undefined, Failure>, label: string): Failure | undefined {
   const file = label.split(" › ", 1)[0];
-  return failures.get(label) ?? failures.get(labelOf({ file, name: WHOLE_FILE, status: "failed" }));
+  return failures.get(label) ?? failures.get(fullNameOf({ file, name: WHOLE_FILE, status: "failed" }));
 }
 
 function seenOf(status: string | undefined): Seen {

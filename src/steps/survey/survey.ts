@@ -2,7 +2,7 @@
 import { takeBaseline } from "../../checks/evidence/index.ts";
 import { Lab } from "../../checks/evidence/lab.ts";
 import { summarizeStories } from "../../checks/evidence/stories.ts";
-import { labelOf, testsWith } from "../../checks/evidence/test-names.ts";
+import { fullNameOf, testsWith } from "../../checks/evidence/test-names.ts";
 import type { Verification } from "../../core/charter.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { CheckSummary, Story, StoryResult } from "../../core/evidence.ts";
@@ -67,7 +67,7 @@ export const survey: Performer<"baseline"> = async (_, context) => {
     commit,
     replays,
     causes,
-    passedTests: new Set([...results.values()].flatMap((result) => testsWith("passed", result).map(labelOf))),
+    passedTests: new Set([...results.values()].flatMap((result) => testsWith("passed", result).map(fullNameOf))),
     failures: new Map(failures.map((failure) => [failure.test, failure])),
   };
   if (keptResults.length > 0) summaries.push(summarizeStories(keptResults, []));

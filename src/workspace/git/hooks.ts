@@ -1,9 +1,9 @@
 // Installs the guard on progress marks, and never changes a hook that is there.
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { quote } from "../../core/shell.ts";
 import { CLI } from "../../store/home.ts";
 import { isWithin } from "../sandbox/paths.ts";
-import { quote } from "../sandbox/scripts.ts";
 import type { Repo } from "./repo.ts";
 import { fields } from "./run.ts";
 

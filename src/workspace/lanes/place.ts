@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { quote } from "../sandbox/scripts.ts";
+import { quote } from "../../core/shell.ts";
 import type { Place, Resident } from "../types.ts";
 import type { Slot } from "./slot.ts";
 

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { namesIn } from "../../store/files.ts";
 import { type Lock, takeLock } from "../../store/lock.ts";
 
 export type Purpose = "develop" | "check" | "qa" | "read";
@@ -89,8 +90,4 @@ export function readState(home: string, name: string): LaneState {
 
 export function laneNames(home: string): string[] {
   return namesIn(join(home, "records")).filter((name) => /^[a-z]+-\d+$/.test(name));
-}
-
-export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
 }

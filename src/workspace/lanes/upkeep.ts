@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
+import { namesIn } from "../../store/files.ts";
 import type { Repo } from "../git/repo.ts";
 import { quartersIn } from "../sandbox/quarters.ts";
 import { removeTree } from "./files.ts";
 import { rescue } from "./save.ts";
-import { laneNames, namesIn, readState, Slot } from "./slot.ts";
+import { laneNames, readState, Slot } from "./slot.ts";
 import { removeWorktree } from "./worktree.ts";
 
 const KEEP_MS = 14 * 24 * 3600 * 1000;

@@ -2,11 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { namesIn } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitOptions } from "../git/run.ts";
 import { copyIndex, removeTree } from "./files.ts";
-import { namesIn, type Slot } from "./slot.ts";
+import type { Slot } from "./slot.ts";
 
 /** `base` describes the lane's commit. `work` is a scratch copy of it, which takes in a task's edits. */
 export function indexOf(slot: Slot, name: string): string {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { textIn } from "../../store/files.ts";
-import type { UserEnv } from "./user.ts";
+import type { Env } from "../../store/home.ts";
 
 export interface SandboxProblem {
   message: string;
@@ -28,7 +28,7 @@ const INSTALLERS: [RegExp, string][] = [
 const LAST_RESORT = "In a throwaway container, --no-sandbox runs without it.";
 const APPARMOR_PROFILE = "abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }";
 
-export function inspectSystem(env: UserEnv): System {
+export function inspectSystem(env: Env): System {
   const onPath = (program: string): boolean =>
     (env.PATH ?? "/usr/bin:/bin").split(":").some((folder) => existsSync(join(folder, program)));
   const needed = process.platform === "linux" ? Object.entries(PACKAGES) : [];

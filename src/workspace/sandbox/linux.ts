@@ -1,6 +1,7 @@
+import { quote } from "../../core/shell.ts";
 import type { Bridge } from "./network.ts";
 import { accessTo, isVisible, type Rule, rulesFor } from "./rules.ts";
-import { quote, RUN_JOB } from "./scripts.ts";
+import { RUN_JOB } from "./scripts.ts";
 
 const ISOLATION =
   "--die-with-parent --new-session --unshare-user --unshare-pid --unshare-net --unshare-ipc --cap-drop ALL";

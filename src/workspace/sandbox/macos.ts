@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import type { Command, Statement, Word } from "unbash";
 import { UsageError } from "../../core/errors.ts";
+import { quote } from "../../core/shell.ts";
 import { accessTo, isVisible, type Rule } from "./rules.ts";
-import { quote, RUN_JOB } from "./scripts.ts";
+import { RUN_JOB } from "./scripts.ts";
 
 const DEVICES = ["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd", "/dev/tty", "/dev/ptmx", "/dev/dtracehelper"];
 const BROWSER_SERVICES = ["org.chromium.", "com.google.Chrome", "com.google.chrome", "com.microsoft.edgemac"];

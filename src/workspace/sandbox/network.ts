@@ -3,7 +3,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { matchesDomainPatternWithPort } from "@anthropic-ai/sandbox-runtime/dist/sandbox/domain-pattern.js";
-import type { UserEnv } from "./user.ts";
+import type { Env } from "../../store/home.ts";
 
 /** A way out of a sandbox that has its own network: connections to `port` inside arrive at `socket` outside. */
 export interface Bridge {
@@ -22,7 +22,7 @@ export interface Network {
 interface NetworkOptions {
   hosts: string[];
   ports: number[];
-  user: UserEnv;
+  user: Env;
   /** For the bridges' sockets. Without it, the proxy listens on the machine's loopback. */
   folder?: string;
 }
@@ -59,7 +59,7 @@ export async function openNetwork({ hosts, ports, user, folder }: NetworkOptions
 }
 
 /** The library's own manager is one for each process, with one list of hosts, so its parts are used directly. */
-async function createProxy(hosts: string[], user: UserEnv, refused: (host: string) => void): Promise<Server> {
+async function createProxy(hosts: string[], user: Env, refused: (host: string) => void): Promise<Server> {
   const [{ createHttpProxyServer }, { canonicalizeHost, isValidHost, resolveParentProxy }, addresses] =
     await Promise.all([
       import("@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js"),

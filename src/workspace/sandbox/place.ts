@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { homeOf } from "../../store/home.ts";
 import { type Owned, spawnOwned } from "../processes.ts";
 import type { ExecOptions, Place } from "../types.ts";
 import type { Control } from "./control.ts";
@@ -12,9 +13,9 @@ import { freePort, type Network, openNetwork, proxyEnv } from "./network.ts";
 import { realPath } from "./paths.ts";
 import type { PlaceOptions, Policy } from "./policy.ts";
 import { openQuarters } from "./quarters.ts";
-import { rulesFor, settle } from "./rules.ts";
+import { parentsFirst, rulesFor } from "./rules.ts";
 import { agentShellScript, jobScript } from "./scripts.ts";
-import { homeOf, pick } from "./user.ts";
+import { pick } from "./user.ts";
 
 type Mode = "plain" | "setup" | "anonymous" | "browser";
 
@@ -41,10 +42,10 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     ...placeEnv({ tmp: shortTmp, cache, port }),
     ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
   };
-  const rules = settle([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
+  const rules = parentsFirst([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
   // During set-up, the lane's `.git` leads to a throwaway folder.
   const installRules = rules.filter(({ path }) => path !== join(dir, ".git"));
-  const setupRules = settle([...installRules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
+  const setupRules = parentsFirst([...installRules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
   const launchers: Record<Mode, string> = {
     plain: save(folder, await launcher(policy, rules, network, false)),
     setup: save(setupFolder, await launcher(policy, setupRules, network, false)),

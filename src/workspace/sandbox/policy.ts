@@ -1,15 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../../store/config/types.ts";
+import { type Env, homeOf } from "../../store/home.ts";
 import { hideGitCredentials } from "./git-config.ts";
 import { expandGlob } from "./globs.ts";
 import { linuxRules } from "./linux.ts";
 import { expandHome, from, isWithin, realPath } from "./paths.ts";
 import { privatePaths } from "./private-paths.ts";
 import { findRegistries, type Registries } from "./registries.ts";
-import { type Rule, rulesFor, settle } from "./rules.ts";
+import { parentsFirst, type Rule, rulesFor } from "./rules.ts";
 import { findToolchains } from "./toolchains.ts";
-import { homeOf, pick, type UserEnv } from "./user.ts";
+import { pick } from "./user.ts";
 
 export interface SandboxOptions {
   config: Pick<Config, "sandbox" | "commands" | "env">;
@@ -21,7 +22,7 @@ export interface SandboxOptions {
   /** More files to hide. */
   secrets?: string[];
   /** The user's environment. */
-  env?: UserEnv;
+  env?: Env;
 }
 
 export interface PlaceOptions {
@@ -36,7 +37,7 @@ export interface PlaceOptions {
 /** What holds for every place of one sandbox. */
 export interface Policy {
   config: SandboxOptions["config"];
-  user: UserEnv;
+  user: Env;
   /** Where the launcher finds its programs. */
   path: string;
   env: Record<string, string>;
@@ -97,7 +98,7 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
         ...locate([...deniedInCheckout, ...deniedIn(dir)], dir),
       ]);
       const isDenied = (rule: Rule): boolean => denied.some(({ path }) => isWithin(rule.path, path));
-      return settle([
+      return parentsFirst([
         ...common.filter((rule) => rule.access !== "read" || !(isDenied(rule) || isWithin(rule.path, dir))),
         ...rulesFor("read", [gitDir, shared, dir]),
         ...rulesFor("write", access === "read" ? [tmp, cache] : [dir, tmp, cache]),

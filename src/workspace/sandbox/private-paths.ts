@@ -1,6 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import { configHome, stateHome } from "../../store/home.ts";
-import { homeOf, type UserEnv } from "./user.ts";
+import { configHome, type Env, homeOf, stateHome } from "../../store/home.ts";
 
 const IN_HOME = `
   .ssh .gnupg .aws .azure .kube .docker .oci .terraform.d .terraformrc .vault-token .password-store .1password .pki
@@ -30,7 +29,7 @@ export function words(list: string): string[] {
 }
 
 /** Where credentials are usually kept, and the lanes of every repository. */
-export function privatePaths(env: UserEnv): string[] {
+export function privatePaths(env: Env): string[] {
   const home = homeOf(env);
   return [
     ...words(IN_HOME).map((path) => join(home, path)),

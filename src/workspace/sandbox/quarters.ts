@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { mkdir, utimes } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
+import { quote } from "../../core/shell.ts";
 import { takeLock } from "../../store/lock.ts";
 import { removeTree } from "../lanes/files.ts";
 import type { Program, Quarters, QuartersOptions } from "../types.ts";
@@ -13,8 +14,8 @@ import { launcher, save } from "./launcher.ts";
 import { proxyEnv } from "./network.ts";
 import { realPath } from "./paths.ts";
 import type { Policy } from "./policy.ts";
-import { rulesFor, settle } from "./rules.ts";
-import { agentShellScript, jobScript, quote } from "./scripts.ts";
+import { parentsFirst, rulesFor } from "./rules.ts";
+import { agentShellScript, jobScript } from "./scripts.ts";
 
 const BRIDGED_PORT = 23129;
 
@@ -52,7 +53,7 @@ export async function openQuarters(
       port,
       async install(program) {
         const own = [...rulesFor("read", [folder, ...(program.reads ?? [])]), ...rulesFor("write", [home, tmp])];
-        const enter = await launcher(policy, settle([...policy.readOnlyRules, ...own]), network, false);
+        const enter = await launcher(policy, parentsFirst([...policy.readOnlyRules, ...own]), network, false);
         // The project's own variables stay out: `NODE_OPTIONS` would run its code in here.
         // The server is no proxy, so updates, downloads and telemetry fail at once.
         const job = jobScript({ ...policy.env, HOME: home, TMPDIR: tmp, ...proxyEnv(port), ...program.env });

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { textIn } from "../../store/files.ts";
-import { configHome } from "../../store/home.ts";
+import { configHome, type Env, homeOf } from "../../store/home.ts";
 import type { Registry } from "../types.ts";
 import { words } from "./private-paths.ts";
-import { homeOf, pick, type UserEnv, withoutUrlCredentials } from "./user.ts";
+import { pick, withoutUrlCredentials } from "./user.ts";
 
 const PUBLIC_HOSTS = words(`
   registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com npm.jsr.io pypi.org files.pythonhosted.org
@@ -31,7 +31,7 @@ export interface Registries {
 }
 
 /** Reads the user's own npm and pip settings, and leaves copies without credentials in `folder`. */
-export function findRegistries(user: UserEnv, folder: string): Registries {
+export function findRegistries(user: Env, folder: string): Registries {
   const home = homeOf(user);
   const npmFile = user.NPM_CONFIG_USERCONFIG || user.npm_config_userconfig || join(home, ".npmrc");
   const pipFolders = [join(configHome(user), "pip"), join(home, "Library/Application Support/pip"), join(home, ".pip")];

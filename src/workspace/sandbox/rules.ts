@@ -16,7 +16,7 @@ export function rulesFor(access: Access, paths: string[]): Rule[] {
 }
 
 /** Puts parents before their children. Of two rules for one path, the later is kept. */
-export function settle(rules: Rule[]): Rule[] {
+export function parentsFirst(rules: Rule[]): Rule[] {
   const byPath = new Map(rules.map((rule) => [rule.path, rule]));
   return [...byPath.values()].sort((a, b) => a.path.length - b.path.length);
 }

@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { quote } from "../../core/shell.ts";
+import type { Env } from "../../store/home.ts";
 import type { Place } from "../types.ts";
 import { openControl } from "./control.ts";
 import { failureToStart, inspectSystem, missingSupport, type SandboxProblem } from "./diagnosis.ts";
 import { openPlace } from "./place.ts";
 import { makePolicy, type PlaceOptions, type SandboxOptions } from "./policy.ts";
-import { quote } from "./scripts.ts";
-import type { UserEnv } from "./user.ts";
 
 export type { PlaceOptions };
 
@@ -53,7 +53,7 @@ function trialCommand(hidden: string): string {
 }
 
 /** Starts a sandbox with the default settings. Undefined when it works. */
-export async function diagnoseSandbox(env: UserEnv = process.env): Promise<SandboxProblem | undefined> {
+export async function diagnoseSandbox(env: Env = process.env): Promise<SandboxProblem | undefined> {
   const dir = mkdtempSync(join(tmpdir(), "slipway-doctor-"));
   const lists = { allowHosts: [], allowPorts: [], allowRead: [], allowWrite: [], denyRead: [], passEnv: [] };
   const config = { sandbox: { enabled: true, ...lists }, commands: { deny: [] }, env: {} };

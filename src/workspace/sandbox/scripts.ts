@@ -1,8 +1,5 @@
 import { UsageError } from "../../core/errors.ts";
-
-export function quote(...words: string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
-}
+import { quote } from "../../core/shell.ts";
 
 /**
  * A launcher is a script that enters the sandbox, and there runs this with its own arguments: a job file, and perhaps

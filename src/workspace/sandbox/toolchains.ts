@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { packageRoot } from "../../store/home.ts";
+import { type Env, homeOf, packageRoot } from "../../store/home.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { words } from "./private-paths.ts";
-import { homeOf, pick, type UserEnv } from "./user.ts";
+import { pick } from "./user.ts";
 
 /** Tools look for these under HOME, which is another folder in the sandbox. */
 const USUAL_PLACES: Record<string, string[]> = {
@@ -38,7 +38,7 @@ export interface Toolchains {
   paths: string[];
 }
 
-export function findToolchains(user: UserEnv, checkout: string): Toolchains {
+export function findToolchains(user: Env, checkout: string): Toolchains {
   const home = homeOf(user);
   const located = pick(user, (name) => PATH_SETTINGS.includes(name));
   for (const [name, places] of Object.entries(USUAL_PLACES)) {

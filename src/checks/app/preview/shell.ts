@@ -1,5 +1,5 @@
+import { quote } from "../../../core/shell.ts";
 import { spawnOwned } from "../../../workspace/processes.ts";
-import { quote } from "../../../workspace/sandbox/scripts.ts";
 import type { Place } from "../../../workspace/types.ts";
 
 const BASH = "bash --norc --noprofile";

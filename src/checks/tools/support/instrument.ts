@@ -1,9 +1,10 @@
 import { mkdir, readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import type { Check } from "../../../core/evidence.ts";
+import { isTestCheck } from "../../../core/evidence.ts";
 import { quote } from "../../../core/shell.ts";
 import { TOOLS, toolOf } from "../index.ts";
-import { runsTests, type Tool } from "../tool.ts";
+import type { Tool } from "../tool.ts";
 import type { Call } from "./calls.ts";
 import { withOwnReport } from "./own-report.ts";
 import { installProbes } from "./probes.ts";
@@ -88,7 +89,7 @@ export async function instrument(check: Check, calls: Call[], setting: Setting):
 
   const fansOut = calls.some((call) => call.fansOut);
   // A task replayed from a cache would report none of its tests.
-  if (fansOut && runsTests(check)) lines.push("export TURBO_FORCE=true NX_SKIP_NX_CACHE=true");
+  if (fansOut && isTestCheck(check)) lines.push("export TURBO_FORCE=true NX_SKIP_NX_CACHE=true");
   const probed = (fansOut ? TOOLS : named).filter((tool) => tool.probe);
   if (probed.length > 0) lines.push(...(await installProbes(probed, setting)));
 

@@ -1,6 +1,7 @@
 import { messageOf } from "../../../core/errors.ts";
 import type { Check, Diagnostic, TestResult } from "../../../core/evidence.ts";
-import { runsTests, type Tool } from "../tool.ts";
+import { isTestCheck } from "../../../core/evidence.ts";
+import type { Tool } from "../tool.ts";
 import type { Call } from "./calls.ts";
 import type { Instrumented, ToolRun } from "./instrument.ts";
 import { Paths } from "./paths.ts";
@@ -45,7 +46,7 @@ export async function observe(
       found.problem ??= `the report of ${run.tool.name} cannot be read: ${messageOf(error)}`;
     }
   }
-  const isMain = (tool: Tool) => runsTests(tool) === runsTests(check) || check.tool === tool.name;
+  const isMain = (tool: Tool) => isTestCheck(tool) === isTestCheck(check) || check.tool === tool.name;
   const wanted = plan.expected.find(isMain);
   found.main = runs.find((run) => isMain(run.tool));
   if (wanted && !found.main) found.problem ??= `${wanted.name} gave no results`;

@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
+import { quote } from "../../../core/shell.ts";
 import { own } from "../../git/manifests/values.ts";
-import { quote } from "../../sandbox/scripts.ts";
 import type { Ecosystem, Project } from "./project.ts";
 
 /** The extras and groups that checks need. */
