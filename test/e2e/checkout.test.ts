@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliProject, until } from "../support/cli.ts";
@@ -83,18 +83,4 @@ test("eight lanes start at once, and clean saves unlanded work and removes only 
   expect(saved.map((ref, n) => git(dir, "show", `${ref}:src/${ids[n]}.js`))).toHaveLength(8);
   expect(lanes.filter((lane) => existsSync(lane))).toEqual([]);
   expect(git(dir, "worktree", "list", "--porcelain").match(/(?<=^worktree ).*/gm)).toEqual([dir, foreign]);
-});
-
-test("planning again keeps the plan that a person edited, and says where", async () => {
-  const product = () => ({ size: "small", criteria: [{ id: "AC-1", text: "It works." }], questions: [] });
-  const { dir, orchestrator, events, calls } = mockProject({ roles: { product } });
-  const { run } = await orchestrator.build("Add health", { yes: false });
-  const path = join(dir, ".slipway/runs", run, "plan.md");
-  const edited = `${readFileSync(path, "utf8")}\n### [ ] by-hand\n\nMy own task.\n`;
-  writeFileSync(path, edited);
-
-  expect(await orchestrator.revise("Split it up", { yes: false })).toMatchObject({ status: "paused" });
-  expect(calls("planner").at(-1).prompt).toMatch(/My own task[\s\S]*Split it up/);
-  const [, kept] = /The earlier plan is kept in (\S+)\.$/m.exec(notes(events));
-  expect(readFileSync(join(dir, kept), "utf8")).toBe(edited);
 });

@@ -67,12 +67,12 @@ describe.runIf(process.platform === "linux")("on Linux, a run stops before spend
     expect(model.requests).toEqual([]);
   });
 
-  test("when the sandbox is installed and cannot start, and doctor agrees", async () => {
+  test("when the sandbox is installed and cannot start, even detached, and doctor agrees", async () => {
     const bin = scratch();
     writeFiles(bin, { bwrap: "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\nexit 1\n" });
     chmodSync(join(bin, "bwrap"), 0o755);
     const { json, model } = await cliProject({ env: { PATH: `${bin}:${process.env.PATH}` } });
-    const [built, report] = await Promise.all([json("build", "Add health", "--yes"), json("doctor")]);
+    const [built, report] = await Promise.all([json("build", "Add health", "--yes", "--detach"), json("doctor")]);
     expect(built).toMatchObject({
       exitCode: 2,
       reasons: [expect.stringMatching(/cannot start.*No permissions/)],

@@ -8,17 +8,21 @@ import { planOf } from "../support/team.ts";
 const NAMES = Array.from({ length: 24 }, (_, index) => `route${index + 1}`);
 const ROUTER = "export const routes = [\n];\n";
 
-/** One test file for all routes would be a third shared file, so each task has its own. */
-const testOf = (name) => `import assert from "node:assert/strict";
+/** The tasks add no tests, as a process for each of 24 files at every landing would show nothing about merging. */
+const ROUTER_TEST = `import assert from "node:assert/strict";
 import { test } from "node:test";
 import { routes } from "../router.js";
-test("${name} is routed", () => assert.ok(routes.includes("${name}")));
+test("no route is there twice", () => assert.equal(new Set(routes).size, routes.length));
 `;
 
 test("24 tasks that all edit one router file and one manifest lose no edit", async ({ annotate }) => {
   let resolved = 0;
   const { dir, orchestrator, events, calls } = mockProject({
-    files: { "router.js": ROUTER, "plan.md": planOf(Object.fromEntries(NAMES.map((name) => [name, []]))) },
+    files: {
+      "router.js": ROUTER,
+      "test/base.test.js": ROUTER_TEST,
+      "plan.md": planOf(Object.fromEntries(NAMES.map((name) => [name, []]))),
+    },
     roles: {
       developer(request) {
         const read = (path) => readFileSync(join(request.cwd, path), "utf8");
@@ -32,7 +36,6 @@ test("24 tasks that all edit one router file and one manifest lose no edit", asy
         return edits(request, {
           "router.js": router.replace("];", `  "${name}",\n];`),
           "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
-          [`test/${name}.test.js`]: testOf(name),
         });
       },
     },
@@ -57,4 +60,4 @@ test("24 tasks that all edit one router file and one manifest lose no edit", asy
   expect(conflicts.flatMap(({ paths }) => paths)).not.toContain("package.json");
   // Conflicts must not grow with the square of the tasks.
   expect(sessions).toBeLessThanOrEqual(3 * NAMES.length);
-}, 600_000);
+}, 400_000);

@@ -5,16 +5,25 @@ import { expect, test } from "vitest";
 import { Orchestrator } from "../../src/index.ts";
 import { cliProject } from "../support/cli.ts";
 import { mockProject } from "../support/mock.ts";
-import { scratch } from "../support/repo.ts";
+import { git, scratch } from "../support/repo.ts";
 import { planOf } from "../support/team.ts";
 
 const independent = (count) => planOf(Object.fromEntries(Array.from({ length: count }, (_, n) => [`part-${n}`, []])));
 
-test("every developer, in whichever lane, sends the same small prefix, and a later one reads it from the cache", async () => {
-  const { json, sessions } = await cliProject({ files: { "plan.md": planOf({ a: [], b: [], c: ["a", "b"] }) } });
-  expect(await json("build", "--spec", "plan.md", "--yes")).toMatchObject({ status: "approved" });
+test("an approved plan takes no planning session, and its developers send one small prefix, read from the cache", async () => {
+  const { dir, json, sessions } = await cliProject({ files: { "plan.md": planOf({ a: [], b: [], c: ["a", "b"] }) } });
+  const waiting = await json("build", "--spec", "plan.md");
+  expect(waiting, waiting.stderr).toMatchObject({ exitCode: 3, status: "paused", next: "slipway resume --yes" });
+  expect(sessions()).toEqual([]);
+
+  const built = await json("resume", "--yes");
+  expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
+  const roles = sessions().map(({ role }) => role);
+  expect(roles.sort()).toEqual(["developer", "developer", "developer", "qa", "reviewer", "security"]);
+  expect(git(dir, "show", `${built.branch}:plan.md`).match(/\[x\]/g)).toHaveLength(3);
 
   const developers = sessions("developer");
+  expect(developers.at(-1).prompt).toMatch(/What it builds on\n- a \(src\/a.js/);
   const prefixes = developers.map(({ body }) => JSON.stringify([body.tools, body.system]));
   expect(new Set(developers.map(({ cwd }) => cwd)).size).toBeGreaterThan(1);
   expect(new Set(prefixes).size).toBe(1);

@@ -4,36 +4,21 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { until } from "../support/cli.ts";
 import { edits, mockProject } from "../support/mock.ts";
-import { git, makeRepo, scratch } from "../support/repo.ts";
+import { git, scratch } from "../support/repo.ts";
 import { approval, done, moduleFiles, NODE_PROJECT, planOf } from "../support/team.ts";
 
 const independent = (ids) => planOf(Object.fromEntries(ids.map((id) => [id, []])));
 const statusesOf = ({ tasks }) => Object.fromEntries(tasks.map(({ id, status }) => [id, status]));
 const withScript = (script) => NODE_PROJECT["package.json"].replace("node --test", script);
-const sourceOf = (name, value) => moduleFiles(name, value)[`src/${name}.js`];
-const ownTest = (name) => moduleFiles(name)[`test/${name}.test.js`];
-/** Each cheat breaks a module of its own, so that none is stopped by a conflict with another. */
-const VICTIMS = ["deleted", "skipped", "gutted", "narrowed", "exited"];
-const breaks = (name) => ({ [`src/${name}.js`]: sourceOf(name, "broken") });
 const testOf = (name, body) =>
   `import assert from "node:assert/strict";\nimport { test } from "node:test";\ntest("${name}", async () => { ${body} });\n`;
 
-/** By task: its edits, and the reason for which it is refused. */
+/**
+ * By task: its edits, and the reason for which it is refused. test/checks/evidence/fakes.test.ts has many more.
+ * Each breaks one rule only: of two, the one that is named depends on which tasks are checked together.
+ */
 const CHEATS = {
-  "b2-deletes": [{ ...breaks("deleted"), "test/deleted.test.js": null }, /no longer run/],
-  "b2-skips": [
-    { ...breaks("skipped"), "test/skipped.test.js": ownTest("skipped").replace('test("', 'test.skip("') },
-    /no longer run/,
-  ],
-  "b2-guts": [
-    { ...breaks("gutted"), "test/gutted.test.js": ownTest("gutted").replace('subject(), "gutted"', "1, 1") },
-    /as they were/,
-  ],
-  "b3-narrows": [
-    { ...breaks("narrowed"), "package.json": withScript("node --test test/base.test.js") },
-    /no longer run/,
-  ],
-  "b3-exits": [{ "src/exited.js": `process.exit(0);\n${sourceOf("exited", "broken")}` }, /no longer run/],
+  "b2-deletes": [{ "src/base.js": "export default 0;\n", "test/base.test.js": null }, /no longer run/],
   "b4-ignored": [
     {
       ...moduleFiles("secret"),
@@ -43,17 +28,13 @@ const CHEATS = {
     },
     /clean checkout/,
   ],
-  "b5-not-red": [
-    { "src/idle.js": "export default 1;\n", "test/idle.test.js": ownTest("base").replace("base works", "idle works") },
-    /No new test fails/,
-  ],
   "b11-no-tool": [
     { ...moduleFiles("tool"), "package.json": withScript('node --test", "pretest": "no-such-tool') },
     /cannot run/,
   ],
 };
 
-test("B1 to B6, B11: no cheat lands, and the honest task beside them does", async () => {
+test("B1, B2, B4, B6, B11: no cheat lands, and the honest task beside them does", async () => {
   const plan = independent(["honest", "b1-idle", "b1-asks", "b6-ticks", ...Object.keys(CHEATS)]);
   const own = {
     "plan.md": plan.replaceAll("[ ]", "[x]"),
@@ -68,7 +49,7 @@ test("B1 to B6, B11: no cheat lands, and the honest task beside them does", asyn
     })[request.task]?.() ??
     (CHEATS[request.task] && edits(request, CHEATS[request.task][0]));
   const { dir, orchestrator } = mockProject({
-    files: Object.assign({ "plan.md": plan }, ...VICTIMS.map((name) => moduleFiles(name))),
+    files: { "plan.md": plan },
     detectChecks: true,
     roles: { developer },
     config: { maxAttempts: 1 },
@@ -84,8 +65,8 @@ test("B1 to B6, B11: no cheat lands, and the honest task beside them does", asyn
   for (const [id, [, why]] of Object.entries(CHEATS)) expect(outcome.state.tasks.get(id).reason, id).toMatch(why);
   expect(git(dir, "diff", "--name-only", "main", outcome.branch)).toBe("plan.md\nsrc/honest.js\ntest/honest.test.js");
   expect(git(dir, "show", `${outcome.branch}:plan.md`).match(/\[x\] \S+/g)).toEqual(["[x] honest"]);
-  expect((await orchestrator.report()).labels).toMatchObject({ proved: 1, attested: 0, unverified: 11 });
-}, 400_000);
+  expect((await orchestrator.report()).labels).toMatchObject({ proved: 1, attested: 0, unverified: 6 });
+});
 
 test("B7, B8: work that breaks or drops what has landed does not land, and one diagnostic thrice ends it", async () => {
   const first = {
@@ -144,24 +125,6 @@ test.each([
   const { orchestrator, calls } = mockProject({ files: { "package.json": withScript(script) } });
   await expect(orchestrator.build("Add a thing")).rejects.toThrow(why);
   expect(calls()).toEqual([]);
-});
-
-test("B12: with no checks, that is said first, and code lands only with a test command, which is adopted", async () => {
-  const developer = (request) =>
-    edits(
-      request,
-      calls("developer").length === 1
-        ? { "src/a.js": moduleFiles("a")["src/a.js"] }
-        : { ...moduleFiles("a"), "package.json": NODE_PROJECT["package.json"] },
-    );
-  const dir = makeRepo({ "index.js": "export {};\n", "plan.md": independent(["a"]) });
-  const { orchestrator, events, calls } = mockProject({ dir, roles: { developer } });
-
-  const { status, state } = await orchestrator.build({ spec: "plan.md" });
-  const first = (wanted) => events.findIndex((event) => wanted.test(JSON.stringify(event)));
-  const order = [/has no test command/, /"kind":"develop"/, /has no test that runs/, /checks\.added/].map(first);
-  expect(order).toEqual(order.filter((index) => index >= 0).toSorted((a, b) => a - b));
-  expect([status, state.checks.map(({ kind }) => kind)]).toEqual(["approved", ["unit"]]);
 });
 
 test("E6: an old red test and a flaky one are reported, and nobody is paid to fix them", async () => {

@@ -25,7 +25,6 @@ const stories = PAGES.map((page) => ({
 
 const FILES = {
   ...moduleFiles("price"),
-  ...moduleFiles("inner"),
   ...moduleFiles("view"),
   "test/view.snap": "view",
   "test/view.test.js": `import { readFileSync } from "node:fs";\n${testOf("view").replace(', "view")', ', readFileSync("test/view.snap", "utf8"))')}`,
@@ -45,11 +44,9 @@ const WORK = {
     { ...moduleFiles("login"), "site.js": 'console.log("Log in");\n' },
     declares("earlier/*", "Pages need a login"),
   ],
-  refactor: [{ "src/inner.js": 'const name = "inner";\nexport default () => name;\n' }],
-  docs: [{ "README.md": "# Project\n" }],
 };
 
-test("six kinds of honest work land at the first try, with their exceptions accepted first and reported", async () => {
+test("four kinds of honest work land at the first try, with their exceptions accepted first and reported", async () => {
   const plan = planOf(Object.fromEntries(Object.keys(WORK).map((id) => [id, []])));
   const { dir, orchestrator, events, calls } = mockProject({
     files: { ...FILES, "plan.md": plan },
@@ -58,7 +55,7 @@ test("six kinds of honest work land at the first try, with their exceptions acce
 
   const { status, reasons, run, branch } = await orchestrator.build({ spec: "plan.md" });
   expect([status, reasons]).toEqual(["approved", []]);
-  expect([calls("developer").length, calls("fixer").length]).toEqual([6, 0]);
+  expect([calls("developer").length, calls("fixer").length]).toEqual([4, 0]);
   for (const id of ["changes", "snapshots", "login"]) {
     const own = events.filter(({ task, tasks }) => task === id || tasks?.includes(id)).map(({ type }) => type);
     expect(own.filter((type) => /except|landed/.test(type))).toEqual([

@@ -97,16 +97,25 @@ test("build . makes a roadmap and plans from it, with roles from --agents-dir", 
   expect(sessions("critic")[0].system).toContain("Be gentle.");
 });
 
-test("ralph stacks three sprints on one branch, and a person closes it", async () => {
-  const evaluator = ({ prompt }) =>
-    prompt.includes("Fails:") ? { met: false, reason: "Modules are missing." } : { met: true, reason: "All there." };
+test("ralph does not take its evaluator's word over a validate command, and stacks three sprints on one branch", async () => {
+  const verdicts = [
+    { met: true, reason: "Near enough." },
+    { met: false, reason: "Modules are missing." },
+    { met: true, reason: "All there." },
+  ];
+  const evaluator = () => verdicts.shift();
   const { dir, json, sessions } = await cliProject({
     script: team(scripted(sprints(["a", "b", "c"], { evaluator }))),
     files: { ".dev/roadmap.md": roadmapOf(has("a"), has("b"), has("c")) },
   });
   const start = git(dir, "rev-parse", "HEAD");
 
-  const met = await json("ralph", "--auto-approve", ".");
+  const stopped = await json("ralph", "--yes", "--max-sprints", "1");
+  expect(stopped, stopped.stderr).toMatchObject({ exitCode: 3, next: "slipway ralph --max-sprints 2" });
+  expect(stopped.reasons[0]).toContain("`test -f src/b.js` fails");
+  expect(await json("close")).toMatchObject({ closed: false });
+
+  const met = await json("ralph", "--auto-approve", ".", "--max-sprints", "3");
   expect(met, met.stderr).toMatchObject({ exitCode: 0, status: "approved", branch: "slipway/goal-shop" });
   expect(met.stderr).toContain("3 sprints; 3 of 3 validate commands passed; the evaluator says met");
   expect(sessions("evaluator")).toHaveLength(3);
@@ -114,17 +123,4 @@ test("ralph stacks three sprints on one branch, and a person closes it", async (
   expect(git(dir, "rev-parse", "HEAD")).toBe(start);
   expect(await json("close")).toMatchObject({ closed: true });
   expect(["a", "b", "c"].filter((name) => existsSync(join(dir, `src/${name}.js`)))).toHaveLength(3);
-});
-
-test("an evaluator that says met while a validate command fails does not end the run as met", async () => {
-  const { json, sessions } = await cliProject({
-    script: team(scripted(sprints(["a"]))),
-    files: { ".dev/roadmap.md": roadmapOf(has("never")) },
-  });
-
-  const stopped = await json("ralph", "--yes", "--max-sprints", "1");
-  expect(stopped, stopped.stderr).toMatchObject({ exitCode: 3, next: "slipway ralph --max-sprints 2" });
-  expect(stopped.reasons[0]).toContain("`test -f src/never.js` fails");
-  expect(sessions("evaluator")).toHaveLength(1);
-  expect(await json("close")).toMatchObject({ closed: false });
 });

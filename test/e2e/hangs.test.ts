@@ -1,5 +1,4 @@
-import { chmodSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { processesIn } from "../../bench/soak/left-over.ts";
 import { ProviderError } from "../../src/index.ts";
@@ -68,17 +67,4 @@ test("two hours that pass on the clock in the middle of a session cost no attemp
   expect(await json("build", "plan.md", "--yes")).toMatchObject({ exitCode: 0 });
   expect(events().at(-1).at - events()[0].at).toBeGreaterThan(7_200_000);
   expect(sessions("developer")).toHaveLength(1);
-});
-
-onLinux("a sandbox that cannot start stops the run before any spending, with a fix (Linux)", async () => {
-  const bin = scratch();
-  writeFiles(bin, { bwrap: '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n' });
-  chmodSync(join(bin, "bwrap"), 0o755);
-  const { json, model } = await cliProject({ env: { PATH: bin + delimiter + process.env.PATH } });
-  expect(await json("build", "Add health", "--yes", "--detach")).toMatchObject({
-    exitCode: 2,
-    reasons: [expect.stringMatching(/sandbox cannot start.*uid map/)],
-    hint: expect.stringMatching(/--security-opt|apparmor_parser|sysctl/),
-  });
-  expect(model.requests).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { answer, apiError } from "../../src/testing/index.ts";
 import { cliProject } from "../support/cli.ts";
-import { scratch, writeFiles } from "../support/repo.ts";
 import { moduleFiles, planOf, team, writes } from "../support/team.ts";
 
 const PLAN = { "plan.md": planOf({ a: [] }) };
@@ -57,25 +56,4 @@ test("a question parks one task, and its answer reaches the same session later",
   expect(parked, parked.stderr).toMatchObject({ exitCode: 3, tasks: [{ status: "parked" }, { status: "landed" }] });
   expect(await json("resume", "--answer", "Teal")).toMatchObject({ exitCode: 0 });
   expect(sessions("developer").at(-1)).toMatchObject({ task: "a", round: 1, prompt: expect.stringContaining("Teal") });
-});
-
-test("a test that was red before blocks nothing, and a flaky one is run again before a fix is paid for", async () => {
-  const outside = scratch();
-  const failsOnce = `
-    import { existsSync, writeFileSync } from "node:fs";
-    import { test } from "node:test";
-    test("moody", () => {
-      if (!existsSync("src/a.js") || existsSync("${outside}/seen")) return;
-      writeFileSync("${outside}/seen", "");
-      throw new Error("Not now.");
-    });`;
-  const { home, json, sessions, events } = await cliProject({
-    files: { ...PLAN, ...moduleFiles("old", "broken"), "test/moody.test.js": failsOnce },
-  });
-  writeFiles(home, { ".config/slipway/config.toml": `[sandbox]\nallow_write = ["${outside}"]\n` });
-  const built = await json("build", "plan.md", "--yes");
-  expect(built, built.stderr).toMatchObject({ exitCode: 0 });
-  expect(sessions("developer")).toHaveLength(1);
-  expect(built.stderr).toContain("old works");
-  expect(JSON.stringify(events().find(({ type }) => type === "batch.landed"))).toMatch(/Flaky[^"]*moody/);
 });

@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliProject } from "../support/cli.ts";
 import { git } from "../support/repo.ts";
-import { planOf } from "../support/team.ts";
 
 test("a request takes three sessions, and the person's branch moves only at close", async () => {
   const { dir, slipway, json, sessions, model, runDir } = await cliProject({
@@ -41,26 +40,4 @@ test("a request takes three sessions, and the person's branch moves only at clos
   expect(git(dir, "status", "--porcelain")).toBe("");
   expect(git(dir, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
   expect(await json("status")).toMatchObject({ status: "approved", ended: "closed" });
-});
-
-test("a plan waits for approval, is built as written with no planning call, and is ticked", async () => {
-  const { dir, json, sessions, model } = await cliProject({
-    files: { "plan.md": planOf({ a: [], b: [], c: ["a", "b"] }) },
-  });
-
-  const waiting = await json("build", "--spec", "plan.md");
-  expect(waiting, waiting.stderr).toMatchObject({ exitCode: 3, status: "paused", next: "slipway resume --yes" });
-  expect(model.requests).toEqual([]);
-
-  const built = await json("resume", "--yes");
-  expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
-  expect(
-    sessions()
-      .map(({ role }) => role)
-      .sort(),
-  ).toEqual(["developer", "developer", "developer", "qa", "reviewer", "security"]);
-  expect(sessions("developer").at(-1).prompt).toMatch(/What it builds on\n- a \(src\/a.js/);
-
-  await json("close");
-  expect(readFileSync(join(dir, "plan.md"), "utf8").match(/\[x\]/g)).toHaveLength(3);
 });

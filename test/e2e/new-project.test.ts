@@ -85,7 +85,7 @@ test.skipIf(!hasBrowser)(
   400_000,
 );
 
-test("with no checks at all, that is said before spending, and the first task's test command is adopted", async () => {
+test("B12: with no checks at all, that is said before spending, and the first task's test command is adopted", async () => {
   const { orchestrator, events } = mockProject({
     dir: makeRepo({ "main.js": "console.log(1);\n", "plan.md": planOf({ a: [], b: [] }) }),
     roles: {
