@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -20,6 +21,7 @@ export default defineConfig({
     restoreMocks: true,
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 3,
+    // A test often waits, on a timer or on a process.
+    maxWorkers: availableParallelism() + 1,
   },
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { acrossProjects, MockProvider } from "../../src/index.ts";
 import { own, scripted, sprints } from "../goals/support.ts";
-import { cliProject } from "../support/cli.ts";
+import { cliProject, until } from "../support/cli.ts";
 import { git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
 import { NODE_PROJECT, planOf, team } from "../support/team.ts";
 
@@ -85,6 +85,8 @@ test("projects share one limit on sessions and one cap, and the same call goes o
   let [running, most] = [0, 0];
   const paid = (give) => async (request) => {
     most = Math.max(most, ++running);
+    await until(() => most >= 2);
+    // A third session would have time to start.
     await new Promise((resolve) => setTimeout(resolve, 50));
     request.onEvent({ type: "usage", usage: { ...tokens, calls: 1, costUsd: 1 } });
     running -= 1;

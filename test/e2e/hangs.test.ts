@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { processesIn } from "../../bench/soak/left-over.ts";
 import { ProviderError } from "../../src/index.ts";
 import { answer, bash, stall } from "../../src/testing/index.ts";
 import { cliProject, until } from "../support/cli.ts";
+import { movableClock } from "../support/clock.ts";
 import { mockProject } from "../support/mock.ts";
-import { scratch, writeFiles } from "../support/repo.ts";
 import { done, planOf, team } from "../support/team.ts";
 
 const PLAN = { "plan.md": planOf({ a: [] }) };
@@ -48,21 +47,16 @@ test("stalls between real progress never pause a run, and endless ones pause it 
 });
 
 test("two hours that pass on the clock in the middle of a session cost no attempt", async () => {
-  const folder = scratch();
-  const woke = join(folder, "woke");
-  writeFiles(folder, {
-    "clock.cjs": `const now = Date.now;
-      Date.now = () => now() + (require("fs").existsSync(${JSON.stringify(woke)}) ? 7_200_000 : 0);`,
-  });
+  const clock = movableClock();
   const developer = (turn) => {
     if (turn.step !== 1) return undefined;
-    writeFiles(folder, { woke: "" });
+    clock.skip(7_200_000);
     return bash("sleep 1.5");
   };
   const { json, events, sessions } = await cliProject({
     files: PLAN,
     script: team({ developer }),
-    env: { NODE_OPTIONS: `--require ${folder}/clock.cjs` },
+    env: clock.env,
   });
   expect(await json("build", "plan.md", "--yes")).toMatchObject({ exitCode: 0 });
   expect(events().at(-1).at - events()[0].at).toBeGreaterThan(7_200_000);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, apiError, bash, steps, usageLimit } from "../../src/testing/index.ts";
 import { cliProject } from "../support/cli.ts";
+import { movableClock } from "../support/clock.ts";
 import { commit, writeFiles } from "../support/repo.ts";
 import { done, planOf, team } from "../support/team.ts";
 
@@ -16,14 +17,12 @@ function textUnder(dir) {
 }
 
 test("a usage limit is waited out across a restart, with edits kept and no attempt used", async () => {
-  let resetsAt = 0;
-  const developer = (turn) => {
-    if (turn.step === 0) return undefined;
-    resetsAt ||= Date.now() + 5000;
-    return Date.now() < resetsAt ? usageLimit(resetsAt) : undefined;
-  };
-  const { slipway, json, events, model } = await cliProject({
+  const resetsAt = Date.now() + 3_600_000;
+  const clock = movableClock();
+  const developer = ({ step }) => step > 0 && usageLimit(resetsAt);
+  const { slipway, json, events } = await cliProject({
     files: PLAN,
+    env: clock.env,
     // Only the edits made before the limit can land.
     script: team({ developer: (turn) => (turn.round > 0 ? answer(done()) : developer(turn)) }),
   });
@@ -33,10 +32,10 @@ test("a usage limit is waited out across a restart, with edits kept and no attem
   }
   expect((await first).signal).toBe("SIGKILL");
 
-  const before = model.requests.length;
+  clock.skip(resetsAt - Date.now() - 2000);
   const built = await json("resume");
   expect(built, built.stderr).toMatchObject({ exitCode: 0 });
-  expect(model.requests[before].at).toBeGreaterThanOrEqual(resetsAt);
+  expect(events().findLast(({ step }) => step?.kind === "develop").at).toBeGreaterThanOrEqual(resetsAt);
   expect(ofType(events, "task.returned")).toEqual([]);
 });
 
