@@ -68,7 +68,7 @@ test("the macOS profile follows the rules in order, and takes their paths litera
   ]);
 });
 
-onLinux("a sandbox that starts but does not hold is refused", async () => {
+onLinux("a sandbox that starts but does not hold is refused (needs Linux: bubblewrap)", async () => {
   const bin = scratch();
   const loose = `#!/bin/bash\nfor job; do :; done\n[[ $1 == --die-with-parent ]] && . "$job" && eval "$slipway_command"\n`;
   writeFileSync(join(bin, "bwrap"), loose, { mode: 0o755 });
