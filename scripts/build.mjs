@@ -1,11 +1,8 @@
-// Installs the dependencies if they are missing, and compiles src/ into dist/ if it has changed.
-//
-// This is also `prepare`. For a global install from git, npm runs a second global install to prepare the clone, which
-// collides with the first while that unpacks dependencies. A package that bundles one is unpacked before any other,
-// and that is the only reason for `bundleDependencies` in package.json.
+// Installs the dependencies if they are missing, and compiles src/ into dist/ if it has changed. This is also `prepare`.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { unlinkClone } from "./global-from-git.mjs";
 import { installWhenNeeded, root, run } from "./install.mjs";
 
 const SETTINGS = [
@@ -27,6 +24,7 @@ function sourceHash() {
   return hash.digest("hex");
 }
 
+unlinkClone(root, process.env);
 installWhenNeeded();
 const hash = sourceHash();
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
