@@ -10,12 +10,15 @@ import { clockTime } from "./view/time.ts";
 /** The tallest prompt, with a few lines typed into it. */
 const PROMPT_ROWS = 11;
 
+/** The task or role in a step's key. A review's key ends with its cursor, which means nothing to a reader. */
+function actorOf(key: string): string {
+  return /^review:(.+):\d+$/.exec(key)?.[1] ?? key.replace(/^\w+:/, "");
+}
+
 /** An event as timestamped lines, or undefined when it is not worth one. */
 export function logLine(event: Event, state: RunState, withActivity: boolean): string | undefined {
   const text =
-    event.type === "activity"
-      ? withActivity && `  ${event.key.replace(/^\w+:/, "")}: ${event.text}`
-      : describeEvent(event, state);
+    event.type === "activity" ? withActivity && `  ${actorOf(event.key)}: ${event.text}` : describeEvent(event, state);
   if (!text) return undefined;
   const time = clockTime(event.at);
   return `${time} ${text.replaceAll("\n", `\n${" ".repeat(time.length + 1)}`)}`;

@@ -47,7 +47,7 @@ export async function shippable(
     const afterRejection = landings === 0 ? "slipway resume --retry" : "slipway close --partial";
     return {
       reasons: partial ? ["Nothing has both landed and been reviewed."] : reasons,
-      next: state.status === "rejected" ? afterRejection : "slipway resume",
+      next: ["rejected", "failed"].includes(state.status) ? afterRejection : (state.next ?? "slipway resume"),
     };
   }
   return { landings, commit: commitAt(state, landings) as string, missing: [...unseen, ...reasons] };

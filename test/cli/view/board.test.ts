@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import fc from "fast-check";
 import measure from "fast-string-truncated-width";
 import { expect, test } from "vitest";
+import { logLine } from "../../../src/cli/progress.ts";
 import { summaryLines } from "../../../src/cli/summary.ts";
 import { board } from "../../../src/cli/view/board.ts";
 import { hang, paint } from "../../../src/cli/view/line.ts";
@@ -106,6 +107,12 @@ test("wrapping loses no word, and keeps within the edge", () => {
     }),
     { seed: 1 },
   );
+});
+
+test("the log names an agent by its task or role", () => {
+  const line = (key) => logLine({ type: "activity", key, text: "Read a.js", at: 0 }, makeRun().state, true);
+  expect(line("review:qa:3")).toMatch(/ qa: Read a.js$/);
+  expect(line("develop:12")).toMatch(/ 12: Read a.js$/);
 });
 
 test("a pause at the cap still names the tasks that are stuck, and ends with the next command", () => {
