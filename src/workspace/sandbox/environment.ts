@@ -12,6 +12,8 @@ export function placeEnv(place: { tmp: string; cache: string; port: number }): R
     // These win over the user's `.npmrc`, whose folders would be read-only.
     npm_config_cache: join(place.cache, ".npm"),
     npm_config_update_notifier: "false",
+    // It cannot link from one mount to another, and would keep a store in each lane. Only pnpm 11 and newer read this.
+    pnpm_config_store_dir: join(place.cache, ".pnpm-store"),
     COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",
     COREPACK_ENABLE_AUTO_PIN: "0",
     PIP_DISABLE_PIP_VERSION_CHECK: "1",

@@ -1,6 +1,6 @@
 // What a user's own git settings, and newer kinds of repository, must not change.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { advanceCheckout } from "../../../src/workspace/git/close.ts";
@@ -19,6 +19,21 @@ test("a repository from a disk that ignores case and modes loses neither in a la
   chmodSync(join(lane.place.dir, "run.sh"), 0o755);
   const saved = git(dir, "ls-tree", "--format=%(objectmode) %(path)", await lane.save());
   expect(saved.toLowerCase()).toBe("100644 name.js\n100755 run.sh");
+});
+
+test("line endings, diff drivers, colours and signing change nothing from a lane to the checkout", async () => {
+  const dir = makeRepo({ ".gitattributes": "*.txt diff=loud\n", "é.txt": "a\nb\n" });
+  const settings = `core.autocrlf=true core.safecrlf=true core.quotePath=true core.abbrev=4 color.ui=always
+    diff.noprefix=true diff.external=false diff.loud.textconv=false diff.loud.command=false merge.renormalize=true
+    commit.gpgSign=true gpg.program=false worktree.useRelativePaths=true feature.manyFiles=true`;
+  for (const setting of settings.split(/\s+/)) git(dir, "config", ...setting.split("="));
+  const { develop, repo, base } = await openLanes(dir);
+  const lane = await develop({ work });
+  writeFiles(lane.place.dir, { "é.txt": `${read(lane, "é.txt")}c\n` });
+  const to = await lane.save();
+  expect(await repo.diff(base, to)).toContain("+++ b/é.txt\n@@ -1,2 +1,3 @@\n a\n b\n+c\n");
+  await advanceCheckout(repo, { branch: "main", from: base, to });
+  expect([readFileSync(join(dir, "é.txt"), "utf8"), await repo.dirtyPaths()]).toEqual(["a\r\nb\r\nc\r\n", []]);
 });
 
 test("the log is read as UTF-8 whatever the user's encoding", async () => {
