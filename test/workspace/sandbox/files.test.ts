@@ -129,7 +129,7 @@ test.each([true, false])("the environment is rebuilt from nothing (sandbox on: %
   const layout = layOut({ env, config, sandbox: { enabled, passEnv: ["WANTED"] }, userFiles: { ".rustup/x": "" } });
   const { place, user, lane } = await openLane(layout);
   const { shell, refuseRead } = await place.confine();
-  const script = 'printf "%s|" "$WANTED" $MODE $CI $PORT "$TMPDIR" "$HOME" "$RUSTUP_HOME" "$PWD"; env';
+  const script = 'printf "%s|" "$WANTED" $MODE $CI $PORT "$(realpath "$TMPDIR")" "$HOME" "$RUSTUP_HOME" "$PWD"; env';
   const everywhere = enabled ? `${script}; cat /proc/*/environ /proc/*/cmdline` : script;
   const start = `${[env.WANTED, "test", true, place.port, lane.tmp, lane.cache, join(user, ".rustup"), lane.dir].join("|")}|`;
   for (const { stdout } of [await place.exec(everywhere), await runShell(shell, everywhere, { cwd: place.dir, env })]) {
