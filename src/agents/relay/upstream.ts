@@ -1,5 +1,4 @@
 // One model request on its way from the agent to the vendor, and the reply on its way back.
-
 import type { ServerResponse } from "node:http";
 import { TextDecoderStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,5 +1,4 @@
-import type { Check } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../core/evidence.ts";
 import { detectChecks } from "../detect.ts";
 import { treeAt } from "../tree.ts";
 import type { Fault } from "./faults.ts";

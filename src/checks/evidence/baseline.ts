@@ -1,5 +1,4 @@
-import type { Check, Story } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck, type Story } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { Lab, type Observed, type Results, SETUP_FAILED } from "./lab.ts";
 import { foundNoTests } from "./regressions.ts";

@@ -1,5 +1,4 @@
 // A red runner that names no tests says the same with its exit code whatever else breaks. Its words are all there is.
-
 import { isTestCheck } from "../../core/evidence.ts";
 import type { Fault } from "./faults.ts";
 import type { Lab, Observed } from "./lab.ts";

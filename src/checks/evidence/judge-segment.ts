@@ -1,5 +1,4 @@
-import type { Check, CheckSummary } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, type CheckSummary, isTestCheck } from "../../core/evidence.ts";
 import { detectNewChecks, findMissingTests } from "./adoption.ts";
 import { findBlindFailures } from "./blind-failures.ts";
 import type { Fault } from "./faults.ts";

@@ -1,5 +1,4 @@
-import type { Check, CheckSummary } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, type CheckSummary, isTestCheck } from "../../core/evidence.ts";
 import { affectedStories } from "../stories/affected.ts";
 import { excuse, isAccepted } from "./declarations.ts";
 import { type Fault, Unverified } from "./faults.ts";

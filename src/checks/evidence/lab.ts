@@ -1,8 +1,7 @@
 import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Check, CheckKind, CheckResult } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, type CheckKind, type CheckResult, isTestCheck } from "../../core/evidence.ts";
 import { parseJson } from "../../core/json.ts";
 import { tail } from "../../core/text.ts";
 import { textIn } from "../../store/files.ts";

@@ -1,8 +1,7 @@
 // Scripts and configs that ask for less than they did, even where nothing is hidden by it yet.
 import { basename, posix } from "node:path";
 import picomatch from "picomatch";
-import type { Check } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 import type { Fault } from "./faults.ts";

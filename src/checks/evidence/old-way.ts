@@ -1,7 +1,6 @@
 // The old tests, and the old way of running the checks, on the new code.
 import { isDeepStrictEqual } from "node:util";
-import type { Check, TestResult } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck, type TestResult } from "../../core/evidence.ts";
 import { WHOLE_FILE } from "../tools/tool.ts";
 import type { Fault } from "./faults.ts";
 import type { Lab, Observed, Results } from "./lab.ts";

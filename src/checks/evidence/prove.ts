@@ -1,5 +1,4 @@
-import type { Check } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../core/evidence.ts";
 import { tail } from "../../core/text.ts";
 import { SetupError } from "../../workspace/lanes/setup-error.ts";
 import type { ExecResult } from "../../workspace/types.ts";

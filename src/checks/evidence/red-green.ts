@@ -1,5 +1,4 @@
-import type { TestResult } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { isTestCheck, type TestResult } from "../../core/evidence.ts";
 import type { Fault } from "./faults.ts";
 import { changesOnlyComments, switchedOff } from "./idle-work.ts";
 import { importsInVain } from "./imports.ts";

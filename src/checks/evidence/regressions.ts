@@ -1,6 +1,5 @@
 // What is red at the head that was not red at the base, and whose fault that is.
-import type { Check, Diagnostic, TestResult } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, type Diagnostic, isTestCheck, type TestResult } from "../../core/evidence.ts";
 import { unique } from "../../core/lists.ts";
 import { inFolder } from "../../core/shell.ts";
 import { tail } from "../../core/text.ts";

@@ -4,8 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import type { Check } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../core/evidence.ts";
 import { isLintConfigPath, isRunnerPath } from "./test-files.ts";
 
 /** `tests` is how tests run. `rules` is how lint, types and the build run. */

@@ -1,5 +1,4 @@
-import type { Check, CheckSummary } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, type CheckSummary, isTestCheck } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
 import { notRun } from "../run-check.ts";
 import type { Lab } from "./lab.ts";

@@ -1,6 +1,5 @@
 // What a change's own text gives away, with no need to run it.
-import type { Check } from "../../core/evidence.ts";
-import { isTestCheck } from "../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../core/evidence.ts";
 import { clip } from "../../core/text.ts";
 import type { Fault } from "./faults.ts";
 import { isCodePath, isTestPath } from "./test-files.ts";

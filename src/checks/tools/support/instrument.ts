@@ -1,7 +1,6 @@
 import { mkdir, readdir } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
-import type { Check } from "../../../core/evidence.ts";
-import { isTestCheck } from "../../../core/evidence.ts";
+import { type Check, isTestCheck } from "../../../core/evidence.ts";
 import { quote } from "../../../core/shell.ts";
 import { TOOLS, toolOf } from "../index.ts";
 import type { Tool } from "../tool.ts";

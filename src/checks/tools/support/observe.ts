@@ -1,6 +1,5 @@
 import { messageOf } from "../../../core/errors.ts";
-import type { Check, Diagnostic, TestResult } from "../../../core/evidence.ts";
-import { isTestCheck } from "../../../core/evidence.ts";
+import { type Check, type Diagnostic, isTestCheck, type TestResult } from "../../../core/evidence.ts";
 import type { Tool } from "../tool.ts";
 import type { Call } from "./calls.ts";
 import type { Instrumented, ToolRun } from "./instrument.ts";
