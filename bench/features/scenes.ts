@@ -111,6 +111,7 @@ export const SCENES: Record<string, Scene> = {
       act("specialist", "tester", "--manual"),
       act("try", "--shell"),
       act("close"),
+      act("ralph", "--yes"),
       pause("brief", "notes/note-01.md"),
       act("portfolio", "."),
       act("init"),
