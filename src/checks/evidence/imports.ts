@@ -2,17 +2,21 @@ import { posix } from "node:path";
 import { isName, tokenize } from "./tokens.ts";
 import type { ChangedFile, Work } from "./work.ts";
 
+/** Up to the statement's end, or a comment. */
+const REST = /[^;\n]*?(?:;|(?= (?:\/[/*]|#))|$)/.source;
 const FORMS = [
-  /import\s*\([^)]*\)/,
-  /import\b[\w\s{},*$]{0,2000}["'].*/,
-  /(?:const|let|var)\b[\w\s{},:$]{0,2000}=\s*(?:require|await import)\(.*/,
-  /(?:from \S+ )?import (?:\([^)]*\)|.*)/,
-  /use [^;]*;/,
+  /import\s*\([^)]*\)/.source,
+  /import\b[\w\s{},*$]{0,2000}["']/.source + REST,
+  /(?:const|let|var)\b[\w\s{},:$]{0,2000}=\s*(?:require|await import)\(/.source + REST,
+  /(?:from \S+ )?import \([^)]*\)/.source,
+  /(?:from \S+ )?import /.source + REST,
+  /use [^;]*;/.source,
 ];
-const IMPORT = new RegExp(`^[ \\t]*(?:${FORMS.map(({ source }) => source).join("|")})`, "gm");
+/** Those that begin a line. What follows them on it is the file's body. */
+const IMPORT = new RegExp(`^(?:[ \\t]*(?:${FORMS.join("|")}))+`, "gm");
 const KEYWORD = /^(import|from|as|type|const|let|var|require|await)$/;
 
-export const importsOf = (text = ""): string[] => text.match(IMPORT) ?? [];
+export const importsOf = (text = ""): string[] => (text.match(IMPORT) ?? []).flatMap((line) => line.split(/(?<=;)/));
 
 /** A file's tokens without its imports. */
 export const bodyOf = (path: string, text = ""): string[] =>
