@@ -83,7 +83,7 @@ export async function sit(sitting: Sitting): Promise<void> {
   if (limits.lanes < wanted)
     note(`Memory is short: ${limits.lanes} of ${wanted} lanes are used. --lanes overrides that.`);
   for (const warning of [...config.warnings, ...strayModels(config.models, state.charter.roles)]) note(warning);
-  if (limits.sprintBudgetUsd !== undefined && limits.sprintBudgetUsd < limits.budgetUsd)
+  if (!errandsOnly && limits.sprintBudgetUsd !== undefined && limits.sprintBudgetUsd < limits.budgetUsd)
     note(`A sprint pauses at its own cap, ${dollars(limits.sprintBudgetUsd)}.`);
   const added = state.baseline
     ? config.checks?.filter(({ name }) => !state.checks.some((known) => known.name === name))

@@ -38,9 +38,9 @@ export function usualFile(root: string): string | undefined {
   return USUAL_FILES.map((name) => join(root, name)).find(isFile);
 }
 
-/** It is looked for from the current folder, then in the project and its prompts/. */
+/** It is looked for from the current folder, then in the project, and then in the prompts/ of each. */
 export function fileNamed(root: string, name: string): string | undefined {
-  return [resolve(name), resolve(root, name), resolve(root, "prompts", name)].find(isFile);
+  return [resolve(name), resolve(root, name), resolve(root, "prompts", name), resolve("prompts", name)].find(isFile);
 }
 
 /** `spec` names a file, or else a template. */

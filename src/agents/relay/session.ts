@@ -67,6 +67,7 @@ export async function converse(asked: AgentRequest, { name, driver, upstream }: 
       toolsUrl: `${modelUrl}/mcp`,
       key: "held-by-slipway",
       model: asked.model,
+      effort: asked.effort,
       system: paragraphs(asked.system, INSTRUCTIONS),
     };
     const reads = requireOptional(driver.packages).map((folder) => folder.replace(/(?<=\/node_modules)\/.*/, ""));
