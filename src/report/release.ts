@@ -29,7 +29,7 @@ export function releaseRows(state: RunState): ReleaseRow[] {
     const plan = `${count(tasks.length, "task")} for ${count(criteria.length, "criterion", "criteria")}; not begun`;
     return [...goalRows(state), ["Plan", plan], ["Cost", describeCost(state)]];
   }
-  if (waiting && state.tasks.size === 0)
+  if ((waiting || state.brief) && state.tasks.size === 0)
     return [...goalRows(state), ["Plan", "none yet"], ["Cost", describeCost(state)]];
   const labels = labelCounts(state);
   const total = LABELS.reduce((sum, label) => sum + labels[label], 0);

@@ -140,6 +140,12 @@ test("a pause before any plan lists the questions, and judges nothing", () => {
   expect(summary).toContain("\n    1. Which port? [Any]\n    2. Which path? [Any]\n");
 });
 
+test("a brief that waits judges nothing either", () => {
+  const { state } = makeRun();
+  state.brief = { cleared: false };
+  expect(text(summaryLines(state, 79))).toMatch(/^A shop .*\n {2}Plan {2}none yet\n {2}Cost /);
+});
+
 test("a rejection gives each reason once, and each way on whole", () => {
   const run = busyRun();
   run.record({ type: "run.finished", status: "rejected", reasons: ["Task export failed. Tests fail."] });
