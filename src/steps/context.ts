@@ -45,7 +45,7 @@ export async function benchOf(
     repo,
     config,
     signal,
-    withCheckout: (commit, use) => lanes.withCheckout(commit, use),
+    withCheckout: (commit, use) => lanes.withCheckout(commit, use, signal),
     cacheDir: join(dir, "results"),
     screenshotDir: join(dir, "screenshots"),
   };

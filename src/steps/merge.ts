@@ -38,7 +38,7 @@ export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
     let { commit, changes } = applied;
     if (applied.staleLockfiles.length > 0) {
       try {
-        commit = await (await context.lanes()).regenerateLockfiles(commit, applied.staleLockfiles);
+        commit = await (await context.lanes()).regenerateLockfiles(commit, applied.staleLockfiles, context.signal);
       } catch (error) {
         if (!(error instanceof SetupError)) throw error;
         const report = `Your dependencies cannot be installed beside those that others added. ${error.message}`;

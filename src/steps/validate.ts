@@ -3,16 +3,16 @@ import type { GoalState, Validation, Yardstick } from "../core/goal.ts";
 import { type Write, writeCommit } from "../workspace/git/overlay.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { ExecResult } from "../workspace/types.ts";
-import type { Performer } from "./context.ts";
+import { benchOf, type Performer } from "./context.ts";
 
 const OUTPUT_KEPT = 2000;
 
 export const validate: Performer<"validate"> = async ({ commit }, context) => {
   const { repo, config, state, signal } = context;
   const yardstick = (state.goal as GoalState).yardstick as Yardstick;
-  const [lanes, restored] = await Promise.all([context.lanes(), withScriptsAsFixed(repo, commit, yardstick)]);
+  const [bench, restored] = await Promise.all([benchOf(context), withScriptsAsFixed(repo, commit, yardstick)]);
   const results: Validation["results"] = [];
-  await lanes.withCheckout(restored, async (place) => {
+  await bench.withCheckout(restored, async (place) => {
     // In order and in one checkout, since one command may build what the next one tests.
     for (const command of yardstick.commands) {
       const result = await place.exec(`set -e\n${command}`, { timeoutSeconds: config.checkTimeoutSeconds, signal });

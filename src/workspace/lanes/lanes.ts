@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
@@ -5,7 +6,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { anySignal } from "../signals.ts";
-import type { Place, WithCheckout } from "../types.ts";
+import type { Place } from "../types.ts";
 import { claimIdle, claimNew, lanesOf } from "./claim.ts";
 import { missingSubmodules, unfilteredFiles } from "./gaps.ts";
 import { holdLane, type Lane } from "./lane.ts";
@@ -47,26 +48,27 @@ export class Lanes {
   }
 
   acquire({ purpose, ...request }: Omit<Request, "pool"> & { purpose: Purpose }): Promise<Lane> {
-    return this.#open({ ...request, pool: purpose }, () => this.#claim(purpose, request.work?.ref));
+    return this.#open({ ...request, pool: purpose }, (signal) => this.#claim(purpose, signal, request.work?.ref));
   }
 
-  readonly withCheckout: WithCheckout = (commit, use) =>
-    this.#cores(async () => {
-      const lane = await this.acquire({ purpose: "check", commit });
+  withCheckout<T>(commit: string, use: (place: Place) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#cores(async () => {
+      const lane = await this.acquire({ purpose: "check", commit, signal });
       try {
         return await use(lane.place);
       } finally {
         await lane.release();
       }
     });
+  }
 
   /** The same commit, with these lockfiles brought in line with its manifests. Throws a `SetupError`. */
-  async regenerateLockfiles(commit: string, staleLockfiles: string[]): Promise<string> {
+  async regenerateLockfiles(commit: string, staleLockfiles: string[], signal?: AbortSignal): Promise<string> {
     if (staleLockfiles.length === 0) return commit;
     const { relock } = await import("./setup/relock.ts");
-    const lane = await this.#open({ pool: "relock", commit }, () => this.#claim("relock"));
+    const lane = await this.#open({ pool: "relock", commit, signal }, (either) => this.#claim("relock", either));
     try {
-      return await relock(this.#options.repo, lane, commit, staleLockfiles);
+      return await relock(this.#options.repo, lane, commit, staleLockfiles, signal);
     } finally {
       await lane.release();
     }
@@ -99,22 +101,24 @@ export class Lanes {
     this.#noted.add(text);
   };
 
-  async #claim(pool: Pool, ref?: string): Promise<Slot> {
+  async #claim(pool: Pool, signal: AbortSignal, ref?: string): Promise<Slot> {
     const idle = await claimIdle(this.#options.repo, pool, ref, this.#note);
     if (idle) return idle;
     const warming = [...this.#warming].find((lane) => lane.pool === pool);
     if (!warming) return claimNew(this.#options.repo, pool);
     this.#warming.delete(warming);
-    await warming.ready;
-    return this.#claim(pool, ref);
+    // Its set-up may take minutes, and is not this step's to stop.
+    if (!signal.aborted) await Promise.race([warming.ready, once(signal, "abort")]);
+    signal.throwIfAborted();
+    return this.#claim(pool, signal, ref);
   }
 
-  #open(request: Request, claim: () => Promise<Slot>): Promise<Lane> {
+  #open(request: Request, claim: (signal: AbortSignal) => Promise<Slot>): Promise<Lane> {
     const signal = anySignal(this.#closing.signal, request.signal);
     const forget = () => void this.#lent.delete(opening);
     const open = async () => {
       signal.throwIfAborted();
-      const slot = await claim();
+      const slot = await claim(signal);
       try {
         const prepared = await this.#prepare(slot, { ...request, signal });
         return holdLane({ repo: this.#options.repo, slot, ...prepared, note: this.#note, onRelease: forget });

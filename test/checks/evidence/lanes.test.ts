@@ -14,7 +14,7 @@ test("the rules hold in sandboxed lanes that are used again", async () => {
   const sandbox = await openSandbox({ config, checkout: dir, gitDir: repo.gitDir, home: repo.home });
   const lanes = new Lanes({ repo, sandbox, config });
   onTestFinished(() => lanes.close().then(() => sandbox.close()));
-  Object.assign(bench, { repo, withCheckout: lanes.withCheckout });
+  Object.assign(bench, { repo, withCheckout: lanes.withCheckout.bind(lanes) });
 
   const honest = entry(feature("a"));
   expect(await judge([honest])).toMatchObject({ tasks: { t1: { redTests: ["test/a.test.js › a doubles"] } } });

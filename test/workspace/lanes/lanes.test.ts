@@ -135,6 +135,20 @@ test("waits for a lane that is being warmed, and remakes one that was deleted", 
   expect(await run((await develop()).place, "git status --porcelain; cat c")).toBe("c");
 });
 
+test("a step that is stopped waits for no set-up: neither its own lane's, nor that of one being warmed", async () => {
+  const { develop, lanes, base, repo } = await openLanes(makeRepo(START), { setup: ["touch began; sleep 600"] });
+  const stop = new AbortController();
+  void lanes.warm("develop", base, 1);
+  const steps = Promise.allSettled([
+    develop({ signal: stop.signal }),
+    lanes.withCheckout(base, async () => {}, stop.signal),
+  ]);
+  const began = (name) => existsSync(join(repo.home, "lanes", name, "began"));
+  await expect.poll(() => began("develop-1") && began("check-1"), { timeout: 60_000 }).toBe(true);
+  stop.abort("Stopped.");
+  expect((await steps).map(({ reason }) => reason)).toEqual(["Stopped.", "Stopped."]);
+});
+
 test("prunes old lanes and caches, also of a repository that is gone", async () => {
   const dir = makeRepo(START);
   const { develop, repo } = await openLanes(dir);

@@ -27,11 +27,18 @@ const RELOCK: Record<string, string> = {
   "go.sum": "go list -mod=mod -e -deps -test ./... >/dev/null",
 };
 
-export async function relock(repo: Repo, lane: Lane, commit: string, lockfiles: string[]): Promise<string> {
+export async function relock(
+  repo: Repo,
+  lane: Lane,
+  commit: string,
+  lockfiles: string[],
+  signal?: AbortSignal,
+): Promise<string> {
   const layout = await readLayout(repo, commit);
   await runSteps(
     lane.place,
     await Promise.all(lockfiles.map((path) => relockStep(repo, layout, path, lane.place.lends))),
+    signal,
   );
   const from = await lane.save();
   // Go keeps indirect dependencies in `go.mod`.
