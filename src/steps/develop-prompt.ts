@@ -8,6 +8,8 @@ import { clip, some } from "../core/text.ts";
 export interface LaneFacts {
   hasEdits: boolean;
   conflicts: string[];
+  /** It had begun on a commit that did not land. */
+  baseWithdrawn?: boolean;
   setupProblem?: string;
 }
 
@@ -37,10 +39,12 @@ export function describeJob(state: RunState, entry: TaskState): string {
 }
 
 /** What has happened since the task's session last spoke. */
-export function describeNews(entry: TaskState, { conflicts, setupProblem }: LaneFacts): string {
+export function describeNews(entry: TaskState, { conflicts, baseWithdrawn, setupProblem }: LaneFacts): string {
   return paragraphs(
     section("From the person, which outranks the task", entry.told),
     section("Why your work came back", entry.feedback, 8000),
+    baseWithdrawn &&
+      "The work that you began on did not land as it was. Your edits are now on the newer code, so read again what you rely on, and finish the task.",
     section("Conflict markers are in these files. Keep what both sides meant, then run the checks", conflicts, 4000),
     section("The project's set-up failed here", setupProblem, 4000),
   );

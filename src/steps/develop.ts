@@ -18,6 +18,7 @@ const USES_ATTEMPT = new Set(["timeout", "turns", "output", "context"]);
 export const develop: Performer<"develop"> = async (step, context) => {
   const { repo, state, signal } = context;
   const ref = workRef(state, step.task);
+  const unchecked = state.queue.map(({ commit }) => commit);
   const lanes = await context.lanes();
   const { base, moved, ...facts } = await bringUpToDate(context, step, ref);
   const { conflictPaths, submission: earlier, told } = state.tasks.get(step.task) as TaskState;
@@ -40,8 +41,12 @@ export const develop: Performer<"develop"> = async (step, context) => {
   }
 
   const task = step.task;
-  if (answer.outcome === "blocked")
+  if (answer.outcome === "blocked") {
+    const stands = [...state.queue, ...state.history].some(({ commit }) => commit === base);
+    // What stopped it may be the very fault that the checks have found since, so no person is asked yet.
+    if (unchecked.includes(base) && !stands) return [];
     return [{ type: "task.parked", task, question: clip(answer.question || answer.summary, 2000) }];
+  }
   const refusal = refuseUnsaved(state.tasks.get(task) as TaskState, handedIn);
   if (refusal) return [refusal];
   const work = handedIn.commit;
@@ -81,19 +86,26 @@ function runDeveloper(
   });
 }
 
-/** Work that was sent back is moved onto the newer commit. Work that was only interrupted stays where it was. */
+/**
+ * Work that was sent back is moved onto the newer commit. Work that was only interrupted stays where it was, unless that
+ * was a queued commit which never landed.
+ */
 async function bringUpToDate(
   { repo, state }: StepContext,
   step: StepOf<"develop">,
   ref: string,
-): Promise<{ base: string; moved?: string; hasEdits: boolean; conflicts: string[] }> {
+): Promise<{ base: string; moved?: string } & LaneFacts> {
   const work = await repo.resolve(ref);
   if (!work) return { base: step.base, hasEdits: false, conflicts: [] };
   const base = (await repo.resolve(`${work}^`)) as string;
-  const [changes, markers] = await Promise.all([repo.changes(base, work), repo.conflictMarkers(base, work)]);
+  const [changes, markers, baseStands] = await Promise.all([
+    repo.changes(base, work),
+    repo.conflictMarkers(base, work),
+    repo.isAncestor(base, step.base),
+  ]);
   const hasEdits = changes.length > 0;
   const wasSentBack = state.tasks.get(step.task)?.feedback !== undefined;
-  if (markers.length > 0 || (hasEdits && !wasSentBack)) return { base, hasEdits, conflicts: markers };
+  if (markers.length > 0 || (hasEdits && !wasSentBack && baseStands)) return { base, hasEdits, conflicts: markers };
   if (base === step.base) return { base, moved: work, hasEdits, conflicts: [] };
   const { commit, conflicts } = await repo.applyChange({
     base,
@@ -102,7 +114,7 @@ async function bringUpToDate(
     message: `Work on ${step.task}`,
   });
   await repo.setRef(ref, commit);
-  return { base: step.base, moved: commit, hasEdits, conflicts };
+  return { base: step.base, moved: commit, hasEdits, conflicts, baseWithdrawn: !baseStands };
 }
 
 function minutesFor(state: RunState, { task }: TaskState): number | undefined {
