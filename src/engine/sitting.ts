@@ -142,6 +142,8 @@ export async function sit(sitting: Sitting): Promise<void> {
         return results;
       },
     });
+    // Runtimes that still wait take a moment to end, which they can do beside the reports.
+    over.abort();
     if (state.status !== "paused" && !errandsOnly)
       await writeReports(repo.root, state).catch((error) => note(messageOf(error)));
     if (!signal.aborted) await Promise.all([pruneLanes(repo), pruneRuns(repo.root, note)]);
