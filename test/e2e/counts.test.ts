@@ -1,5 +1,5 @@
 // What speed and cost rest on, in counts that need no clock.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Orchestrator } from "../../src/index.ts";
@@ -35,28 +35,28 @@ test("an approved plan takes no planning session, and its developers send one sm
 test("sixteen tasks that finish together land in a few runs of the suite, each with its own red test", async () => {
   // The suite stands for a slow one: it does not end while a task is still on its way to the queue.
   const signals = scratch();
-  const hold = join(signals, "hold");
+  const [hold, tally] = [join(signals, "hold"), join(signals, "tally")];
   const manifest = { type: "module", scripts: { test: "sh wait.sh && node --test" } };
   const events = [];
   const project = mockProject({
     files: {
       "plan.md": independent(16),
       "package.json": JSON.stringify(manifest),
-      "wait.sh": `while [ -e ${hold} ]; do sleep 0.2; done`,
+      "wait.sh": `echo run >> ${tally}; while [ -e ${hold} ]; do sleep 0.2; done`,
     },
-    config: { sandbox: { allowRead: [signals] } },
+    config: { sandbox: { allowWrite: [signals] } },
     onEvent(event, { queue }) {
       events.push(event.type);
       if (event.type === "plan.approved") writeFileSync(hold, "");
       if (queue.length === 16) rmSync(hold, { force: true });
     },
   });
-  const { status, state, run } = await project.orchestrator.build({ spec: "plan.md" }, { lanes: 16 });
+  const { status, state } = await project.orchestrator.build({ spec: "plan.md" }, { lanes: 16 });
 
   expect(status).toBe("approved");
   for (const { task, evidence } of state.tasks.values()) expect(evidence.redTests.join()).toContain(`${task.id} works`);
   const batches = events.filter((type) => type === "batch.landed").length;
-  const runs = readdirSync(join(project.dir, ".slipway/runs", run, "results")).length;
+  const runs = readFileSync(tally, "utf8").match(/run/g).length;
   expect(batches).toBeLessThanOrEqual(2);
   // The baseline and the marks, and for each batch its head and one red run.
   expect(runs).toBeLessThanOrEqual(2 + 2 * batches);
