@@ -1,6 +1,6 @@
 // Installs the dependencies if they are missing, and compiles src/ into dist/ if it has changed. This is also `prepare`.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unlinkClone } from "./global-from-git.mjs";
 import { installWhenNeeded, root, run } from "./install.mjs";
@@ -34,5 +34,7 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
   run(join(root, "node_modules", ".bin", "tsc"), ["--project", "tsconfig.build.json", "--noCheck"]);
   await (await import("./bundle-page.mjs")).bundlePage(dist);
   await (await import("./bundle-cli.mjs")).bundleCli(dist);
+  // npm does this only when it makes the link, and a failed install leaves its link behind.
+  chmodSync(join(dist, "cli", "main.js"), 0o755);
   writeFileSync(stamp, hash);
 }
