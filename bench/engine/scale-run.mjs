@@ -4,14 +4,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { keepHeapSmall } from "../../dist/cli/heap.js";
 import { Orchestrator } from "../../dist/index.js";
 
 /** Tasks take turns on this many files, so that the repository is the same size whatever their number. */
 const FILES = 100;
 
-// As the command line does.
-keepHeapSmall();
 const tasks = Number(process.argv[2]);
 const top = mkdtempSync(join(tmpdir(), "slipway-bench-"));
 const root = join(top, "project");
