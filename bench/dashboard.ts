@@ -8,7 +8,7 @@ import type { Event } from "../src/core/events.ts";
 import { FollowedRun } from "../src/dashboard/followed-run.ts";
 import { hashOf } from "../src/store/hash.ts";
 import { journalPath, lockPath } from "../src/store/journal-reader.ts";
-import { lockFile } from "../src/store/lock.ts";
+import { tryLockFile } from "../src/store/lock.ts";
 import { projectRoot } from "../src/store/runs.ts";
 import { launchChromium, linkOf } from "../test/support/browser.ts";
 import { pageTime } from "./page-time.ts";
@@ -31,7 +31,7 @@ const held = events.splice(-Math.ceil(events.length * LIVE_SHARE));
 const shift = Date.now() - (events.at(-1) as Event).at;
 for (const event of [...events, ...held]) event.at += shift;
 const dir = writeRun(root, "large", events);
-const lock = await lockFile(lockPath(dir));
+const lock = await tryLockFile(lockPath(dir));
 const browser = await launchChromium();
 
 try {

@@ -7,7 +7,7 @@ import { fold } from "../../src/core/fold.ts";
 import { FollowedRun, Reading } from "../../src/dashboard/followed-run.ts";
 import { resumeFlagsFor } from "../../src/dashboard/resume.ts";
 import { overviewOf } from "../../src/dashboard/views/overview.ts";
-import { lockFile } from "../../src/store/lock.ts";
+import { tryLockFile } from "../../src/store/lock.ts";
 import { git, makeRepo, scratch } from "../support/repo.ts";
 
 const EVENTS = JSON.parse(JSON.stringify(simulatedRun("r", 30, 1)));
@@ -60,7 +60,7 @@ test("a journal read as it grows, cut at any byte and at times left with no proc
     for (const [at, isHeld] of [...stops.toSorted(([a], [b]) => a - b), [rest.length, false]]) {
       appendFileSync(join(dir, "journal.jsonl"), rest.subarray(written, at));
       written = at;
-      const lock = isHeld ? await lockFile(join(dir, "lock")) : undefined;
+      const lock = isHeld ? await tryLockFile(join(dir, "lock")) : undefined;
       const { state } = await run.read();
       lock?.release();
       if (!isHeld && at < rest.length) expect(state.status).toBe("paused");
