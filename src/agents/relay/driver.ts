@@ -15,7 +15,7 @@ export interface Surroundings {
   /** Only the relay has the real one. */
   key: string;
   model: string | undefined;
-  effort?: Effort;
+  effort: Effort | undefined;
   system: string;
 }
 

@@ -189,12 +189,18 @@ describe.skipIf(whySkipped("codex"))(`the relay, with Codex${whySkipped("codex")
     expect(refused.message).toMatch(/needs WebSearch.*provider: claude/);
   });
 
-  test("pays with the key in the named file, and not the environment's", async () => {
+  test("pays with the key in the named file, and not the environment's, for the effort asked for", async () => {
     const dir = scratch();
     writeFiles(dir, { "my.env": "THE_KEY=from-the-file" });
-    const lane = await onRuntime("codex", () => answer({ summary: "ok" }), { envFile: join(dir, "my.env") });
-    await lane.run();
-    expect(lane.model.requests.map(({ apiKey }) => apiKey)).toEqual(["from-the-file"]);
+    const seen = [];
+    const vendor = createServer(async (request, response) => {
+      seen.push([request.headers.authorization, (await json(request)).reasoning?.effort]);
+      response.writeHead(401).end();
+    });
+    const baseUrl = await listen(vendor);
+    const lane = await onRuntime("codex", stall, { envFile: join(dir, "my.env"), settings: { baseUrl } });
+    await failure(lane.run({ effort: "high" }));
+    expect(seen).toEqual([["Bearer from-the-file", "high"]]);
   });
 
   test("works with the sandbox off, and sends a local model no key", async () => {
