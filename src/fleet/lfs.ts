@@ -16,9 +16,24 @@ export async function usesLfs(repo: Repo, commits: string[]): Promise<boolean> {
   );
 }
 
+/** How git-lfs names a file that an HTTP or SSH store, or a folder, does not have. */
+const NOT_STORED = /\b([0-9a-f]{64})\b.*(\[404\]|\[410\]|missing object)/;
+
 /**
- * The commits whose LFS files a parcel's step may check out: those that it names, and any since the first of them that
- * changes a pointer. Empty when there are no such files.
+ * Whether a fetch failed only for files that the run began with and that nobody has. Those stay pointers, as they do on
+ * one machine. Content that the run made must arrive.
+ */
+export async function lacksOnlyOldFiles(repo: Repo, base: string, stderr: string): Promise<boolean> {
+  const errors = stderr.split("\n").filter((line) => line && !/^fetch: |failed to fetch some objects/.test(line));
+  const lacking = errors.map((line) => NOT_STORED.exec(line)?.[1]);
+  if (lacking.length === 0 || lacking.includes(undefined)) return false;
+  const old = new Set((await repo.git(["lfs", "ls-files", "--long", base])).match(/^[0-9a-f]{64}/gm));
+  return lacking.every((oid) => old.has(oid as string));
+}
+
+/**
+ * The commits whose LFS files a parcel's step may check out: those that it names, the run's base first, and any since
+ * that changes a pointer. Empty when there are no such files.
  */
 export async function lfsCommits(repo: Repo, parcel: string): Promise<string[]> {
   const named = (await repo.git(["rev-parse", `${parcel}^@`])).split("\n");

@@ -12,7 +12,7 @@ const CARRIED = /^(results|screenshots)(\/(?!\.\.?(\/|$))[^/]+)+$/;
 
 export interface Packing {
   contents: unknown;
-  /** At least one. */
+  /** The run's base comes first. */
   commits: string[];
   dir: string;
   /** Relative to `dir`. */

@@ -4,7 +4,7 @@ import { inBatches } from "../core/lists.ts";
 import { hasRemote, remoteCause, withRemote } from "../workspace/git/remotes.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { GitError } from "../workspace/git/run.ts";
-import { lfsCommits, usesLfs } from "./lfs.ts";
+import { lacksOnlyOldFiles, lfsCommits, usesLfs } from "./lfs.ts";
 import type { Ticket } from "./protocol.ts";
 
 const RETRY_MS = [500, 3000];
@@ -29,7 +29,7 @@ export class Remote {
     return remote;
   }
 
-  /** Before anything is spent: this commit's LFS files can go to the remote, and all of them can be had from it. */
+  /** Before anything is spent: this commit's LFS files can go to the remote, and be had from it. */
   async tryLfs(commit: string): Promise<void> {
     if (!(await usesLfs(this.#repo, [commit]))) return;
     await this.#lfs("push", [commit]);
@@ -57,8 +57,11 @@ export class Remote {
     for (const batch of inBatches(refs, REFS_IN_A_PUSH)) await this.#push(batch.map((ref) => `:${ref}`));
   }
 
+  /** The run's base comes first in `commits`. */
   async #lfs(way: "push" | "fetch", commits: string[]): Promise<void> {
-    if (commits.length > 0) await this.#git(["lfs", way, this.#name, ...commits]);
+    const [base] = commits;
+    if (!base) return;
+    await this.#git(["lfs", way, this.#name, ...commits], ({ stderr }) => lacksOnlyOldFiles(this.#repo, base, stderr));
   }
 
   #push(refspecs: string[]): Promise<string> {
@@ -66,25 +69,30 @@ export class Remote {
     return this.#git(["push", ...flags, "--", this.#name, ...refspecs]);
   }
 
-  async #git(args: string[], [wait, ...later] = RETRY_MS): Promise<string> {
+  async #git(
+    args: string[],
+    isHarmless?: (error: GitError) => Promise<boolean>,
+    [wait, ...later] = RETRY_MS,
+  ): Promise<string> {
     const config = {
       [`remote.${this.#name}.mirror`]: "false",
       "http.lowSpeedLimit": "1",
       "http.lowSpeedTime": "120",
       // Or it would write to the user's config what it learns of the server.
       "lfs.locksverify": "false",
-      // A pointer with no content is named when it is fetched. To refuse it here would have its step paid for again.
+      // A pointer with no content is judged when it is fetched. To refuse it here would have its step paid for again.
       "lfs.allowincompletepush": "true",
     };
     try {
       return await this.#repo.git(args, { ...withRemote(), config });
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, later));
+      if (await isHarmless?.(error)) return "";
+      if (wait !== undefined) return setTimeout(wait).then(() => this.#git(args, isHarmless, later));
       throw new UsageError(
         `The remote ${this.#name} cannot be reached, or has refused: ${remoteCause(error)}`,
         args[0] === "lfs"
-          ? "A fleet needs a remote that stores Git LFS files, and the content of each one."
+          ? "A fleet needs a remote that stores Git LFS files, and the content of each one that the run adds."
           : "A fleet must be able to fetch, push and delete refs under refs/slipway/ there.",
       );
     }

@@ -86,16 +86,32 @@ test("a return brings screenshots into the run's folder, and the results point t
   expect(() => readFileSync(join(ours, "journal.jsonl"))).toThrow("ENOENT");
 });
 
-test.skipIf(WITHOUT_LFS)(`an LFS file whose content is nowhere is refused${WITHOUT_LFS}`, async () => {
-  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 6\n`;
-  const dir = makeRepo({ "art/.gitattributes": "*.bin filter=lfs\n", "art/lost.bin": pointer });
-  const hub = scratch();
+test.skipIf(WITHOUT_LFS)(`an LFS file may be lost before a run, and not in it${WITHOUT_LFS}`, async () => {
+  const pointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 6\n`;
+  const dir = makeRepo({ "art/.gitattributes": "*.bin filter=lfs\n", "art/old.bin": pointer("a") });
+  writeFiles(dir, { "art/new.bin": pointer("b") });
+  git(dir, "add", "art");
+  git(dir, "commit", "-qm", "Add art");
+  const [hub, clone] = [scratch(), scratch()];
   git(hub, "init", "-q", "--bare");
-  git(dir, "remote", "add", "hub", hub);
-  git(dir, "lfs", "install", "--local");
+  git(clone, "init", "-q");
+  const [coordinator, worker] = await Promise.all(
+    [dir, clone].map(async (each) => {
+      git(each, "remote", "add", "hub", hub);
+      git(each, "lfs", "install", "--local");
+      return Remote.open(await openRepo(each), "hub");
+    }),
+  );
+  const [base, work] = git(dir, "rev-parse", "HEAD~", "HEAD").split("\n");
+  const carry = async (ref, commits) => {
+    const commit = await pack(await openRepo(dir), { contents: {}, commits, dir, files: [] });
+    await coordinator.push(commit, ref);
+    await worker.fetch({ ref, commit });
+  };
 
-  const remote = await Remote.open(await openRepo(dir), "hub");
-  await expect(remote.tryLfs("HEAD")).rejects.toMatchObject({ hint: expect.stringContaining("Git LFS") });
+  await coordinator.tryLfs(base);
+  await carry("refs/slipway/old", [base]);
+  await expect(carry("refs/slipway/new", [base, work])).rejects.toThrow("b".repeat(64));
 });
 
 test("bad set-up is named before anything is spent", async () => {
