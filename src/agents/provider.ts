@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Effort } from "../core/team.ts";
+import type { Effort, TakenFallback } from "../core/team.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Confinement } from "../workspace/types.ts";
 
@@ -16,7 +16,8 @@ export type AgentEvent =
   /** What was spent since the last such event. Their sum is the session's true figure. */
   | { type: "usage"; usage: Usage }
   /** One line on what the agent is doing or saying. */
-  | { type: "activity"; text: string };
+  | { type: "activity"; text: string }
+  | ({ type: "fallback" } & TakenFallback);
 
 export interface AgentRequest {
   role: string;
@@ -69,11 +70,17 @@ export interface Account {
   notional: boolean;
 }
 
+/** With no model, the provider's own is meant. */
+export interface Choice {
+  provider: string;
+  model?: string;
+}
+
 /** Runs one role once. It rejects with a `ProviderError`, or with the signal's reason. */
 export interface Provider {
   run(request: AgentRequest): Promise<AgentResult>;
   /** `model` is the one that config asks for, and `inUse` names the run's providers, its own first. */
-  account?(model?: string, inUse?: string[]): Promise<Account>;
+  account?(model?: string, inUse?: Choice[]): Promise<Account>;
   /** A hint that these are likely to come. It may get ready, spending nothing, and lets go of all that at `until`. */
   expect?(sessions: SessionKind[], until: AbortSignal): Promise<void>;
 }

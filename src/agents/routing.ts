@@ -7,24 +7,29 @@ import { BUILT_IN, openProvider } from "./catalogue.ts";
 import type { ClaudeCodeOptions } from "./claude/provider.ts";
 import {
   type Account,
-  type AgentEvent,
   type AgentRequest,
   type AgentResult,
+  type Choice,
   type Provider,
   ProviderError,
   type SessionKind,
 } from "./provider.ts";
+import { standIn } from "./stand-in.ts";
 
 /** `model` and `stronger_model` name models of the run's provider, so a role on another does not get them. */
-export function choose(config: Config, role: Role, stronger?: string): { provider: string; model?: string } {
+export function choose(config: Config, role: Role, stronger?: string): Choice {
   const provider = config.roleProviders[role.name] ?? role.provider ?? config.provider;
   const own = config.models[role.name] ?? role.model;
   return { provider, model: provider === config.provider ? (stronger ?? own ?? config.model) : own };
 }
 
-/** The run's own comes first. */
-export function providersInUse(config: Config, roles: Record<string, Role>): string[] {
-  return [...new Set([config.provider, ...Object.values(roles).map((role) => choose(config, role).provider)])];
+/** Each once, the run's own first. One has a model here only if no role leaves the model to it. */
+export function providersInUse(config: Config, roles: Record<string, Role>): Choice[] {
+  const models = new Map([[config.provider, config.model]]);
+  for (const { provider, model } of Object.values(roles).map((role) => choose(config, role))) {
+    if (!models.has(provider) || model === undefined) models.set(provider, model);
+  }
+  return [...models].map(([provider, model]) => ({ provider, model }));
 }
 
 /** A session can be resumed only where it began, so its id names any provider but the default. */
@@ -55,12 +60,12 @@ export class Router implements Provider {
     const names = resume === undefined ? chain : chain.filter((name) => name === ownerOf(resume));
     const refusals: ProviderError[] = [];
     for (const name of names) {
-      const prefix = prefixOf(name);
-      const onEvent = (event: AgentEvent): void =>
-        request.onEvent(event.type === "session" ? { ...event, id: prefix + event.id } : event);
-      const model = this.#model(name, name === first ? request.model : undefined);
+      const run = (asked: AgentRequest): Promise<AgentResult> => this.#runOn(name, asked);
+      const asked = name === first ? request : { ...request, model: undefined };
+      const reason = refusals[0]?.message;
       try {
-        return await this.#named(name).run({ ...request, model, resume: resume?.slice(prefix.length), onEvent });
+        if (reason === undefined) return await run(asked);
+        return await standIn({ seat: request.role, from: first, to: name, reason }, asked, run);
       } catch (error) {
         const isRefusal = error instanceof ProviderError && (error.kind === "throttled" || error.kind === "account");
         if (!isRefusal || chain.length === 1) throw error;
@@ -76,13 +81,11 @@ export class Router implements Provider {
     throw refusals.toSorted((a, b) => soonest(a) - soonest(b))[0];
   }
 
-  async account(model?: string, inUse: string[] = [this.#config.provider]): Promise<Account> {
-    const accounts = await Promise.all(
-      inUse.map((name, index) => this.#accountOf(name, index === 0 ? model : undefined)),
-    );
+  async account(model?: string, inUse: Choice[] = [{ provider: this.#config.provider, model }]): Promise<Account> {
+    const accounts = await Promise.all(inUse.map((choice, index) => this.#accountOf(choice, index > 0)));
     const [first] = accounts as [Account];
-    const payers = accounts.map(({ payer }, index) => (index === 0 ? payer : `${payer} (${inUse[index]})`));
-    return { ...first, payer: payers.join(" and "), notional: accounts.every(({ notional }) => notional) };
+    const payer = accounts.map((account) => account.payer).join(" and ");
+    return { ...first, payer, notional: accounts.every(({ notional }) => notional) };
   }
 
   async expect(sessions: SessionKind[], until: AbortSignal): Promise<void> {
@@ -94,17 +97,33 @@ export class Router implements Provider {
     await Promise.all(hints);
   }
 
+  #runOn(name: string, request: AgentRequest): Promise<AgentResult> {
+    const prefix = prefixOf(name);
+    return this.#named(name).run({
+      ...request,
+      model: this.#model(name, request.model),
+      resume: request.resume?.slice(prefix.length),
+      onEvent: (event) => request.onEvent(event.type === "session" ? { ...event, id: prefix + event.id } : event),
+    });
+  }
+
   /** All that may pay for a provider's roles. It is enough that one can. */
-  async #accountOf(first: string, model: string | undefined): Promise<Account> {
+  async #accountOf({ provider: first, model }: Choice, isNamed: boolean): Promise<Account> {
     const found = await Promise.allSettled(
       this.#chain(first).map((name) =>
         this.#named(name).account?.(this.#model(name, name === first ? model : undefined)),
       ),
     );
     const ready = found.flatMap((result) => (result.status === "fulfilled" && result.value ? [result.value] : []));
-    if (ready[0]) return { ...ready[0], payer: ready.map(({ payer }) => payer).join(", then ") };
-    if (found[0]?.status === "rejected") throw found[0].reason;
-    return { payer: `${first}'s account`, notional: false };
+    const own = found[0];
+    if (!ready[0]) {
+      if (own?.status === "rejected") throw own.reason;
+      return { payer: `${first}'s account`, notional: false };
+    }
+    const payer = ready.map((account) => account.payer).join(", then ");
+    if (own?.status === "rejected")
+      return { ...ready[0], payer: `${payer} (in place of ${first}, which is not ready)` };
+    return { ...ready[0], payer: isNamed ? `${payer} (${first})` : payer };
   }
 
   #chain(first: string): string[] {

@@ -125,7 +125,8 @@ export async function sit(sitting: Sitting): Promise<void> {
     // No baseline will find out that nobody can pay.
     await Promise.all([
       recoverLanes(repo, note),
-      (errandsOnly || state.brief) && provider.account?.(config.model, [config.provider]),
+      (errandsOnly || state.brief) &&
+        provider.account?.(config.model, [{ provider: config.provider, model: config.model }]),
     ]);
     if (!sitting.only) record(...(await (fleet ? fleet.checkSeats(signal) : checkSeats(context))));
     record(...(await lastLook()));

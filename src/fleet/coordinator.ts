@@ -8,7 +8,7 @@ import { heardOf } from "../core/jobs.ts";
 import { keyOf, roleOf, type Step } from "../core/steps.ts";
 import { slug } from "../core/text.ts";
 import type { RunContext, StepContext } from "../steps/context.ts";
-import { checkSeats, otherHosts } from "../steps/seats.ts";
+import { checkSeats, runnersElsewhere } from "../steps/seats.ts";
 import { packageRoot } from "../store/home.ts";
 import { manifestIn } from "../store/optional.ts";
 import { refsOf } from "../workspace/git/ref-names.ts";
@@ -57,7 +57,7 @@ export class Fleet {
 
   /** Workers have hosts and keys of their own, so one of them is asked. */
   async checkSeats(signal: AbortSignal): Promise<Happening[]> {
-    if (otherHosts(this.#run).length === 0) return checkSeats(this.#run);
+    if (runnersElsewhere(this.#run).length === 0) return checkSeats(this.#run);
     this.#run.record({ type: "note", text: "Waiting for a worker, to see that it has the manifest's hosts." });
     let worker = "";
     const onReport = (report: Report): void => {

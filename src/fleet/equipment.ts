@@ -1,4 +1,4 @@
-import type { Provider } from "../agents/provider.ts";
+import type { Choice, Provider } from "../agents/provider.ts";
 import { routerFor } from "../agents/routing.ts";
 import type { Config } from "../store/config/types.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -9,7 +9,7 @@ import { temporalSecrets } from "./connection.ts";
 export interface Equipment extends Workspace {
   config: Config;
   provider: Provider;
-  payerOf(provider: string): Promise<string>;
+  payerOf(choice: Choice): Promise<string>;
 }
 
 export function openEquipment(
@@ -23,9 +23,9 @@ export function openEquipment(
     ...openWorkspace(repo, config, { secrets: [...(envFile ? [envFile] : []), ...temporalSecrets()], onNote }),
     config,
     provider: router,
-    async payerOf(name) {
-      const payer = payers.get(name) ?? (await router.account(undefined, [name])).payer;
-      payers.set(name, payer);
+    async payerOf(choice) {
+      const payer = payers.get(choice.provider) ?? (await router.account(choice.model, [choice])).payer;
+      payers.set(choice.provider, payer);
       return payer;
     },
   };

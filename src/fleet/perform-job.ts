@@ -43,7 +43,7 @@ export async function performJob(shift: Shift, parcel: string): Promise<string> 
     const files = made.filter((path) => !given.has(path));
     return await pack(repo, {
       contents: returned,
-      commits: [returned.work ?? (job.step ? job.state.tip : job.state.charter.base)],
+      commits: [job.state.charter.base, ...(returned.work ? [returned.work] : [])],
       dir,
       files,
     });
@@ -78,7 +78,7 @@ async function outcomeOf(shift: Shift, { step, state, settings }: Job, dir: stri
     const provider: Provider = {
       // Only the request knows who is asked: a manifest may seat the role elsewhere.
       async run(request) {
-        shift.namePayer(await payerOf(request.provider ?? config.provider));
+        shift.namePayer(await payerOf({ provider: request.provider ?? config.provider, model: request.model }));
         return router.run(request);
       },
     };

@@ -72,7 +72,7 @@ class FleetWorker {
     try {
       // A worker with no sandbox or no key would hold up every run that it took a step of.
       const own = this.#equip(sharedSettings(config));
-      const [payer] = await Promise.all([own.payerOf(config.provider), own.lanes(), recoverLanes(repo, tell)]);
+      const [payer] = await Promise.all([own.payerOf(config), own.lanes(), recoverLanes(repo, tell)]);
       await pruneLanes(repo, tell);
       const polling = [this.#poll(taskQueue, lanes, stopped), this.#poll(checksQueue(taskQueue), 1, stopped)];
       tell(`Worker ${this.#name} is ready, on the task queue ${taskQueue}. Paid by: ${payer}.`);

@@ -3,6 +3,7 @@ import type { Output, OutputKind } from "../agents/outputs.ts";
 import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/provider.ts";
 import { paragraphs } from "../core/prompt-parts.ts";
 import { keyOf, type Step } from "../core/steps.ts";
+import type { TakenFallback } from "../core/team.ts";
 import { clip, dollars } from "../core/text.ts";
 import { NO_TOKENS, type Usage } from "../core/usage.ts";
 import type { StepContext } from "./context.ts";
@@ -90,6 +91,7 @@ export class Conversation {
     try {
       if (event.type === "usage") this.#spend(event.usage);
       else if (event.type === "activity") this.#context.record({ type: "activity", key, text: clip(event.text, 300) });
+      else if (event.type === "fallback") this.#fallBack(event);
       else if (event.id !== this.id) {
         this.id = event.id;
         this.#context.record({ type: "session.opened", key, id: event.id });
@@ -98,6 +100,15 @@ export class Conversation {
       // What cannot be recorded must not be spent.
       this.#stop.abort(error);
     }
+  }
+
+  #fallBack({ seat, from, to, reason }: TakenFallback): void {
+    const { state, record } = this.#context;
+    if (state.fallbacks.some((taken) => taken.seat === seat && taken.from === from && taken.to === to)) return;
+    record(
+      { type: "fallback.taken", seat, from, to, reason },
+      { type: "note", text: `${seat} runs on its fallback, ${to}, in place of ${from}: ${reason}` },
+    );
   }
 
   #spend(usage: Usage): void {

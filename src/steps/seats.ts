@@ -1,6 +1,7 @@
 // Runs a session on the host and model that the manifest names. Nothing stands in for them unless it is declared.
 import { BUILT_IN, takesEffort } from "../agents/catalogue.ts";
 import { type AgentRequest, type AgentResult, ProviderError } from "../agents/provider.ts";
+import { standIn } from "../agents/stand-in.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
 import { scopeOf } from "../core/scopes.ts";
@@ -25,18 +26,9 @@ export async function runSeated(context: RunContext, request: AgentRequest): Pro
   let last = first;
   for (const fallback of seat.fallbacks) {
     if (!fallback.on.includes(CAUSES[first.kind] as FallbackCause)) continue;
-    // Said with its first sign of life, since one that is refused too has not been taken.
-    const say = (): void => sayTaken(context, seat, fallback, first.message);
+    const taken = { seat: seat.name, from: nameOf(seat), to: nameOf(fallback), reason: first.message };
     try {
-      const result = await runOn(context, fallback, {
-        ...request,
-        onEvent(event) {
-          if (event.type === "session") say();
-          request.onEvent(event);
-        },
-      });
-      say();
-      return result;
+      return await standIn(taken, request, (asked) => runOn(context, fallback, asked));
     } catch (error) {
       const refused = refusal(error);
       reasons.push(`${nameOf(fallback)}: ${refused.message}`);
@@ -60,25 +52,29 @@ export async function checkSeats(context: RunContext): Promise<Happening[]> {
         text: `${host} takes no reasoning_effort, so ${name} goes without.`,
       }),
     );
-  for (const host of otherHosts(context)) {
+  const payers = new Set<string>();
+  for (const runner of runnersElsewhere(context)) {
+    const { host, model } = runner;
     try {
       requireHost(context.config, host);
-      const account = await context.provider.account?.(undefined, [host]);
-      if (account) notes.push({ type: "note", text: `Work on ${host} is paid by: ${account.payer}` });
+      const account = await context.provider.account?.(model, [{ provider: host, model }]);
+      if (account) payers.add(`Work on ${host} is paid by: ${account.payer}`);
     } catch (error) {
-      faults.set(host, messageOf(error));
+      faults.set(nameOf(runner), messageOf(error));
     }
   }
+  for (const text of payers) notes.push({ type: "note", text });
   const reasons = seats
-    .filter((seat) => runnersOf(seat).every(({ host }) => faults.has(host)))
-    .map((seat) => unseated(state, seat, faults.get(seat.host) as string));
+    .filter((seat) => runnersOf(seat).every((runner) => faults.has(nameOf(runner))))
+    .map((seat) => unseated(state, seat, faults.get(nameOf(seat)) as string));
   return reasons.length > 0 ? [{ type: "run.held", reason: reasons.join("\n") }] : notes;
 }
 
-/** Those that the manifest names, beside the run's own provider. */
-export function otherHosts({ state, config }: RunContext): string[] {
-  const hosts = seatsInUse(state).flatMap((seat) => [seat, ...seat.fallbacks].map(({ host }) => host));
-  return [...new Set(hosts)].filter((host) => host !== config.provider);
+/** Each host and model that the manifest names, beside those of the run's own provider. */
+export function runnersElsewhere({ state, config }: RunContext): Runner[] {
+  const runners = seatsInUse(state).flatMap((seat): Runner[] => [seat, ...seat.fallbacks]);
+  const distinct = new Map(runners.map((runner) => [nameOf(runner), runner]));
+  return [...distinct.values()].filter(({ host }) => host !== config.provider);
 }
 
 function seatsInUse(state: RunState): Seat[] {
@@ -128,15 +124,6 @@ function refusal(error: unknown): ProviderError {
   if (error instanceof UsageError) return new ProviderError("account", messageOf(error));
   if (error instanceof ProviderError && CAUSES[error.kind]) return error;
   throw error;
-}
-
-function sayTaken({ state, record }: RunContext, seat: Seat, fallback: Runner, reason: string): void {
-  const [from, to] = [nameOf(seat), nameOf(fallback)];
-  if (state.fallbacks.some((taken) => taken.seat === seat.name && taken.from === from && taken.to === to)) return;
-  record(
-    { type: "fallback.taken", seat: seat.name, from, to, reason },
-    { type: "note", text: `${seat.name} runs on its fallback, ${to}, in place of ${from}: ${reason}` },
-  );
 }
 
 function unseated({ team }: RunState, seat: Seat, why: string): string {

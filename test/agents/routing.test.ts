@@ -39,7 +39,11 @@ test("config, then frontmatter, then the run's provider; a model stays with its 
   expect(choose(config, roles.developer)).toEqual({ provider: "claude", model: "opus" });
   expect(choose(config, roles.reviewer)).toEqual({ provider: "codex", model: "gpt" });
   expect(choose(config, roles.qa, "stronger")).toEqual({ provider: "gemini", model: undefined });
-  expect(providersInUse(config, roles).sort()).toEqual(["claude", "codex", "gemini"]);
+  expect(Object.fromEntries(providersInUse(config, roles).map(({ provider, model }) => [provider, model]))).toEqual({
+    claude: "opus",
+    codex: "gpt",
+    gemini: undefined,
+  });
   expect(choose(withChoices(config, { provider: "local" }), roles.planner)).toEqual({ provider: "local" });
 });
 
@@ -67,7 +71,7 @@ test("every provider's key comes from the named file, then the environment, then
   const env = { OTHER_KEY: "ambient" };
   expect(await loadKey("OTHER_KEY", { env, root, envFile: join(root, "my.env") })).toBe("named");
   expect(await loadKey("OTHER_KEY", { env, root })).toBe("ambient");
-  const account = (keys) => routerFor(config, { env: {}, ...keys }).account(undefined, ["gateway"]);
+  const account = (keys) => routerFor(config, { env: {}, ...keys }).account(undefined, [{ provider: "gateway" }]);
   expect((await account({ root })).payer).toContain("OTHER_KEY at");
   await expect(account({})).rejects.toThrow("no key");
 });
@@ -81,15 +85,35 @@ test("nothing stands in unless it is declared, and only for a refusal", async ()
   await expect(team({ codex: bad }, providers).run({ provider: "codex" })).rejects.toBe(bad);
 
   const { run, calls, events } = team({ codex: throttled }, providers);
-  expect(await run({ provider: "codex", model: "gpt" })).toMatchObject({ output: "local" });
+  expect(await run({ role: "qa", provider: "codex", model: "gpt" })).toMatchObject({ output: "local" });
   expect(calls.map(({ model }) => model)).toEqual(["gpt", "qwen"]);
   expect(events).toEqual([
     { type: "activity", text: "codex: Busy." },
+    { type: "fallback", seat: "qa", from: "codex", to: "local", reason: "Busy." },
     { type: "session", id: "local:s1" },
   ]);
 
   const unpaid = new ProviderError("account", "No key.");
   await expect(team({ codex: unpaid, local: throttled }, providers).run({ provider: "codex" })).rejects.toBe(throttled);
+});
+
+test("a provider is ready with its role's model, and a payer that stands in is named as such", async () => {
+  const needsModel = {
+    account: async (model) => (model ? { payer: "nobody", model } : Promise.reject(new Error("No model."))),
+  };
+  const hosts = new Map([
+    ["claude", { account: async () => ({ payer: "KEY" }) }],
+    ["local", needsModel],
+  ]);
+  const payer = async (user) => {
+    const { root, config } = configured(`role_providers = { qa = "local", security = "local" }\n${user}`);
+    return (await new Router(hosts, config).account(undefined, providersInUse(config, loadRoles(root)))).payer;
+  };
+  expect(await payer('models = { qa = "a", security = "b" }')).toBe("KEY and nobody (local)");
+  await expect(payer('models.qa = "a"')).rejects.toThrow("No model.");
+  expect(await payer('providers.local = { agent = "opencode", fallback = ["claude"] }')).toBe(
+    "KEY and KEY (in place of local, which is not ready)",
+  );
 });
 
 test("a session goes on only where it began", async () => {

@@ -75,7 +75,7 @@ class Conversation {
       this.#costUsd += event.usage.costUsd;
       this.#turns += event.usage.calls;
       onEvent({ ...event, usage: { ...event.usage, endpoint: endpoint.address } });
-    } else {
+    } else if (event.type === "session") {
       // The model has replied, so the conversation now holds the prompt.
       this.#session = event.id;
       this.#prompt = GO_ON;

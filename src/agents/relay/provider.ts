@@ -67,7 +67,10 @@ export class RelayedProvider implements Provider {
       );
     }
     if (driver.needsModel && !model) {
-      throw new UsageError(`${name} has no default model.`, `Set model in [providers.${name}] in your own config.`);
+      throw new UsageError(
+        `${name} has no default model.`,
+        `Give each of its roles one, or set model in [providers.${name}] in your own config.`,
+      );
     }
     return { payer: `${keyEnv ?? "no key"} at ${new URL(baseUrl).origin}`, model, notional: false };
   }

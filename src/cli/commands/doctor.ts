@@ -118,11 +118,12 @@ async function describeAccount(root: string, config: Config, envFile: string | u
 /** One that is not ready is a problem only if a role needs it, which the account shows. */
 async function describeProviders(root: string, config: Config, envFile: string | undefined): Promise<string> {
   const providers = providersFor(config, { root, envFile: envFile && resolve(envFile) });
-  const wanted = new Set([...providersInUse(config, loadRoles(root)), ...Object.keys(config.providers)]);
+  const models = new Map(providersInUse(config, loadRoles(root)).map(({ provider, model }) => [provider, model]));
+  const wanted = new Set([...models.keys(), ...Object.keys(config.providers)]);
   const found = await Promise.all(
     [...providers].map(async ([name, provider]) => {
       try {
-        return { name, line: `${name}: ready, with ${(await provider.account?.())?.payer}` };
+        return { name, line: `${name}: ready, with ${(await provider.account?.(models.get(name)))?.payer}` };
       } catch (error) {
         return { name, line: wanted.has(name) ? `${name}: not ready. ${messageOf(error)}` : undefined };
       }

@@ -29,7 +29,7 @@ export async function deepProblems(
     );
   }
   try {
-    const { payer, model, notional } = await provider.account(chosen.model, [chosen.provider]);
+    const { payer, model, notional } = await provider.account(chosen.model, [chosen]);
     const shown = model ?? "the runtime's default";
     tell(
       `Asking the spec-reviewer, in one session. Model: ${shown}. Paid by: ${payer}. Cap: ${dollars(config.budgetUsd)}.`,
