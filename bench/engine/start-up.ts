@@ -27,7 +27,7 @@ export async function startUp([tasks = 2000]: number[]): Promise<string[]> {
   ];
   const times = commands.map((): number[] => []);
   for (let repeat = 0; repeat < REPEATS; repeat += 1) {
-    rmSync(join(copied, "checkpoint"), { force: true });
+    rmSync(join(copied, "state.cache"), { force: true });
     for (const [index, args] of commands.entries())
       times[index]?.push(await milliseconds(() => project.run([process.execPath, ...args])));
   }
@@ -35,6 +35,6 @@ export async function startUp([tasks = 2000]: number[]): Promise<string[]> {
   const [bare = 0, help = 0, status = 0, cold = 0] = times.map(median);
   return [
     `--help: ${(help / bare).toFixed(1)} times a bare node (${Math.round(bare)} ms).`,
-    `status on ${tasks} tasks and ${events.length} events: ${(status / bare).toFixed(1)} times; ${(cold / bare).toFixed(1)} the first time, with no checkpoint.`,
+    `status on ${tasks} tasks and ${events.length} events: ${(status / bare).toFixed(1)} times; ${(cold / bare).toFixed(1)} the first time, with no state cache.`,
   ];
 }

@@ -44,9 +44,9 @@ export function call(expression: string): Row {
   return rowOf(`\`${expression}\``, ["--input-type=module", "-e", program], 1);
 }
 
-/** For the first command to read a journal. It leaves a checkpoint for the rest. */
+/** For the first command to read a journal. It leaves a state cache for the rest. */
 export function cold(row: Row): Row {
-  return { ...row, name: `${row.name}, with no checkpoint` };
+  return { ...row, name: `${row.name}, with no state cache` };
 }
 
 function commandRow(args: string[], repeats: number, exitCode = 0): Row {

@@ -3,6 +3,7 @@ import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { type CheckKind, isTestCheck } from "../core/evidence.ts";
+import { nodeManager } from "../core/package-managers.ts";
 import { type Found, filesIn, isInside, projectDirs } from "./detect-tree.ts";
 import { toolOf } from "./tools/index.ts";
 import { type Call, callsOf, type Manifest, readManifest } from "./tools/support/calls.ts";
@@ -36,21 +37,17 @@ const BUILT_IN_RUNNERS: [RegExp, RegExp, string][] = [
   [/[._](?:test|spec)\.[cm]?[jt]sx?$/, /["']bun:test["']/, "bun test"],
 ];
 const EXEC: Record<string, string> = { npm: "npx --no --", pnpm: "pnpm exec", yarn: "yarn run" };
-const LOCKFILES = {
-  "pnpm-lock.yaml": "pnpm",
-  "pnpm-workspace.yaml": "pnpm",
-  "yarn.lock": "yarn",
-  "package-lock.json": "npm",
-};
 
 interface Candidate extends Found {
   calls: Call[];
 }
 
 async function managerOf(tree: Tree, dir: string): Promise<string> {
-  const declared = /^(npm|pnpm|yarn)@/.exec(String((await readManifest(tree.read, dir)).packageManager))?.[1];
-  const locked = Object.entries(LOCKFILES).find(([file]) => tree.files.includes(join(dir, file)))?.[1];
-  return declared ?? locked ?? (dir === "." ? "npm" : managerOf(tree, dirname(dir)));
+  const { packageManager } = await readManifest(tree.read, dir);
+  const manager = nodeManager((file) => tree.files.includes(join(dir, file)), packageManager);
+  // `bun test` is Bun's own runner and not the script, and `callsOf` does not follow `bun run`.
+  if (manager && manager !== "bun") return manager;
+  return dir === "." ? "npm" : managerOf(tree, dirname(dir));
 }
 
 async function workspacesOf(tree: Tree, dir: string, { workspaces }: Manifest): Promise<string[]> {

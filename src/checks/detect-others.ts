@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path/posix";
+import { pythonRunner } from "../core/package-managers.ts";
 import { ancestors } from "../workspace/git/paths.ts";
 import { type Found, filesIn, outermost, projectDirs } from "./detect-tree.ts";
 import type { Tree } from "./tree.ts";
@@ -15,7 +16,7 @@ async function pythonChecks(tree: Tree, dir: string): Promise<Found[]> {
   const text = (await Promise.all(settings.map((file) => tree.read(join(dir, file)))))
     .join("\n")
     .replace(/^[ \t]*#.*/gm, "");
-  const runner = files.includes("uv.lock") ? "uv run " : files.includes("poetry.lock") ? "poetry run " : "";
+  const runner = pythonRunner(files);
   const found: Found[] = [];
   const add = (kind: Found["kind"], tool: string, command: string) =>
     found.push({ kind, command: runner + command, tool, dir, language: "python" });

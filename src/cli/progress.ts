@@ -1,11 +1,11 @@
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { describeEvent } from "../report/describe.ts";
+import { clockTime } from "../report/time.ts";
 import { tell } from "./output.ts";
 import { LiveView } from "./view/live.ts";
 import { milestone } from "./view/milestone.ts";
 import { canRedraw, columnsOf, print } from "./view/terminal.ts";
-import { clockTime } from "./view/time.ts";
 
 /** The tallest prompt, with a few lines typed into it. */
 const PROMPT_ROWS = 11;

@@ -13,9 +13,9 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event, EventOf, Happening } from "../core/events.ts";
 import { advance, fold } from "../core/fold.ts";
 import type { RunState } from "../core/state.ts";
-import { isCheckpointDue, writeCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath } from "./journal-reader.ts";
 import { holderOf, type Lock, tryLockFile } from "./lock.ts";
+import { isStateCacheDue, writeStateCache } from "./state-cache.ts";
 
 export type Listener = (event: Event, state: RunState) => void;
 
@@ -37,7 +37,7 @@ export class Journal {
   readonly #listeners = new Set<Listener>();
   #length: number;
   #lines: number;
-  #checkpointed = 0;
+  #cachedUpTo = 0;
   #failure: UsageError | undefined;
   #syncing: Promise<void> | undefined;
 
@@ -81,7 +81,7 @@ export class Journal {
         throw error;
       }
       // Before the listeners, which may record more.
-      if (index === events.length - 1 && offset === this.#length) this.#checkpoint();
+      if (index === events.length - 1 && offset === this.#length) this.#cacheState();
       for (const listener of this.#listeners) listener(event, this.state);
     }
   }
@@ -111,10 +111,10 @@ export class Journal {
     this.#lines = reader.line;
   }
 
-  #checkpoint(): void {
-    if (!isCheckpointDue(this.#checkpointed, this.#length)) return;
-    this.#checkpointed = this.#length;
-    writeCheckpoint(this.dir, { state: this.state, offset: this.#length, line: this.#lines });
+  #cacheState(): void {
+    if (!isStateCacheDue(this.#cachedUpTo, this.#length)) return;
+    this.#cachedUpTo = this.#length;
+    writeStateCache(this.dir, { state: this.state, offset: this.#length, line: this.#lines });
   }
 
   #write(text: string): void {

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../core/errors.ts";
+import { type NodeManager, nodeManager } from "../core/package-managers.ts";
 import { quote } from "../core/shell.ts";
 import { type Env, homeOf, packageRoot } from "./home.ts";
 
@@ -17,7 +18,12 @@ interface Manifest {
   peerDependencies?: Record<string, string>;
 }
 
-const ADD_BY_LOCKFILE = { "pnpm-lock.yaml": "pnpm add -D", "yarn.lock": "yarn add -D", "bun.lock": "bun add -d" };
+const ADD: Record<NodeManager, string> = {
+  npm: "npm install -D",
+  pnpm: "pnpm add -D",
+  yarn: "yarn add -D",
+  bun: "bun add -d",
+};
 
 export function manifestIn(folder: string): Manifest {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -46,8 +52,8 @@ export function addCommand(names: string[], env: Env = process.env, root: string
   const wanted = names.map((name) => (ranges[name] ? `'${name}@${ranges[name]}'` : name)).join(" ");
   const [project = "", inside] = root.split("/node_modules/");
   if (inside !== undefined && basename(dirname(project)) !== "_npx" && existsSync(join(project, "package.json"))) {
-    const add = Object.entries(ADD_BY_LOCKFILE).find(([lockfile]) => existsSync(join(project, lockfile)))?.[1];
-    return `cd ${quote(project)} && ${add ?? "npm install -D"} ${wanted}`;
+    const manager = nodeManager((file) => existsSync(join(project, file))) ?? "npm";
+    return `cd ${quote(project)} && ${ADD[manager]} ${wanted}`;
   }
   return `npm install --prefix ${quote(ownFolder(env))} ${wanted}`;
 }

@@ -5,9 +5,9 @@ import { UsageError } from "../core/errors.ts";
 import type { Event } from "../core/events.ts";
 import type { RunState } from "../core/state.ts";
 import { some } from "../core/text.ts";
-import { isCheckpointDue, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import { JournalReader, journalPath, lockPath, readTail } from "./journal-reader.ts";
 import { isLocked } from "./lock.ts";
+import { isStateCacheDue, readStateCache, writeStateCache } from "./state-cache.ts";
 
 const START_ONE = 'Start one with `slipway build "what you want"`.';
 
@@ -61,12 +61,12 @@ function hasContent(path: string): boolean {
 
 export function readRun(root: string, run: string): RunState {
   const dir = runDir(root, run);
-  const checkpoint = readCheckpoint(dir);
-  const reader = new JournalReader(dir, checkpoint);
-  const state = reader.fold(checkpoint?.state);
+  const cache = readStateCache(dir);
+  const reader = new JournalReader(dir, cache);
+  const state = reader.fold(cache?.state);
   const { offset, line } = reader;
-  // An upgrade outdates every checkpoint, and a finished run has no writer to make another.
-  if (isCheckpointDue(checkpoint?.offset ?? 0, offset)) writeCheckpoint(dir, { state, offset, line });
+  // An upgrade outdates every state cache, and a finished run has no writer to make another.
+  if (isStateCacheDue(cache?.offset ?? 0, offset)) writeStateCache(dir, { state, offset, line });
   return state;
 }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { nodeManager, pythonRunner } from "../../core/package-managers.ts";
 import { quote } from "../../core/shell.ts";
 import type { ProjectKind } from "../../core/work.ts";
 import type { Tree } from "../tree.ts";
@@ -18,12 +19,13 @@ const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|c|cpp|swift)$/;
 /** How to start the project's app. The command may use `PORT`. */
 export async function detectApp(tree: Tree): Promise<{ start?: string }> {
   if (tree.files.includes("init.sh")) return { start: "bash init.sh" };
-  const { scripts } = await readManifest(tree);
+  const { scripts, packageManager } = await readManifest(tree);
   const script = ["dev", "start"].find((name) => scripts[name] && !isOnlyWatcher(scripts[name]));
   const python = await pythonServer(tree);
   // Beside a Python server, the script only builds or serves its assets.
   if (python) return { start: python };
-  if (script) return { start: `${packageManager(tree)} run ${script}` };
+  const manager = nodeManager((file) => tree.files.includes(file), packageManager) ?? "npm";
+  if (script) return { start: `${manager} run ${script}` };
   const page = STATIC_PAGES.find((path) => tree.files.includes(path));
   return page ? { start: `${programCommand("./static-server.js")} ${quote(posix.dirname(page))}` } : {};
 }
@@ -41,14 +43,8 @@ export async function projectKind(tree: Tree, specText: string): Promise<Project
 const isOnlyWatcher = (script: string) =>
   /^(tsc|tsup|tsdown|rollup|babel|vitest|jest|vite build|unbuild)\b[^&|;]*$/.test(script.trim());
 
-function packageManager({ files }: Tree): string {
-  if (files.includes("pnpm-lock.yaml")) return "pnpm";
-  if (files.includes("yarn.lock")) return "yarn";
-  return files.includes("bun.lock") || files.includes("bun.lockb") ? "bun" : "npm";
-}
-
 async function pythonServer(tree: Tree): Promise<string | undefined> {
-  const runner = tree.files.includes("uv.lock") ? "uv run " : tree.files.includes("poetry.lock") ? "poetry run " : "";
+  const runner = pythonRunner(tree.files);
   const python = runner ? `${runner}python` : 'PATH="$PWD/.venv/bin:$PATH" python3';
   if (tree.files.includes("manage.py")) {
     return `${python} manage.py migrate --noinput && ${python} manage.py runserver --noreload "127.0.0.1:$PORT"`;

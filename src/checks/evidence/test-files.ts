@@ -1,4 +1,6 @@
 // What a path is to the checks, for Node, Python, Go and Rust.
+import { basename } from "node:path/posix";
+import { NODE_LOCKFILES } from "../../core/package-managers.ts";
 
 const anyOf =
   (...patterns: RegExp[]) =>
@@ -51,7 +53,7 @@ export const isManifestPath = anyOf(
   /(^|\/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|go\.mod|Cargo\.toml)$/,
 );
 
-export const isNodeLockPath = anyOf(/(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/);
+export const isNodeLockPath = (path: string): boolean => Object.hasOwn(NODE_LOCKFILES, basename(path));
 
 /** Prose, pictures and bookkeeping, which change no behaviour. */
 export const isDocsPath = anyOf(

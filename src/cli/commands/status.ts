@@ -3,6 +3,7 @@ import { EXIT } from "../../core/exit.ts";
 import { summaryOf } from "../../core/outcome.ts";
 import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
+import { ago } from "../../report/time.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import { listRuns, pickRun, projectRoot, readRun } from "../../store/runs.ts";
 import { asItStands } from "../../workspace/standing.ts";
@@ -11,7 +12,6 @@ import { nextLines, printRun, STATUS_TONES } from "../summary.ts";
 import type { CommonFlags } from "../surface/flags.ts";
 import { cell, type Line, type Span, widthOf } from "../view/line.ts";
 import { columnsOf, print } from "../view/terminal.ts";
-import { ago } from "../view/time.ts";
 
 interface StatusFlags extends CommonFlags {
   all?: boolean;

@@ -4,10 +4,10 @@ import type { RunState } from "../../core/state.ts";
 import { doneCount } from "../../core/task-index.ts";
 import { count, dollars } from "../../core/text.ts";
 import { timeLeftMs } from "../../core/time-left.ts";
+import { elapsed, roughly } from "../../report/time.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import { cut, joined, type Line, spread, widthOf } from "./line.ts";
 import { agentRows, attentionRows, type Frame, labelled, queueRow, reviewRow } from "./rows.ts";
-import { roughly, span } from "./time.ts";
 
 const LEAST_FOR_LISTS = 4;
 
@@ -38,7 +38,10 @@ function atMost(rows: Line[], room: number): Line[] {
 }
 
 function titleRow({ source, workedMs, updatedAt, unsandboxed }: RunState, { now, columns }: Frame): Line {
-  const right = joined([unsandboxed && ["red", "no sandbox"], ["dim", span(workedMs + Math.max(0, now - updatedAt))]]);
+  const right = joined([
+    unsandboxed && ["red", "no sandbox"],
+    ["dim", elapsed(workedMs + Math.max(0, now - updatedAt))],
+  ]);
   return spread(["  ", ["bold", source.title]], right, columns);
 }
 

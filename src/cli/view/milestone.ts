@@ -3,8 +3,8 @@ import type { Event } from "../../core/events.ts";
 import type { RunState } from "../../core/state.ts";
 import { clip } from "../../core/text.ts";
 import { describeEvent } from "../../report/describe.ts";
+import { clockTime } from "../../report/time.ts";
 import { cut, hang, type Line, type Span, widthOf } from "./line.ts";
-import { clockTime } from "./time.ts";
 
 const LONGEST_CAUSE = 160;
 

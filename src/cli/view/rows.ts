@@ -5,8 +5,8 @@ import { roleOf, type Step, taskOf } from "../../core/steps.ts";
 import { tasksWith } from "../../core/task-index.ts";
 import { clip, count, firstLine, some } from "../../core/text.ts";
 import { describeStep } from "../../report/describe.ts";
+import { clockTime, elapsed } from "../../report/time.ts";
 import { cell, joined, type Line, type Span, spread, widthOf } from "./line.ts";
-import { clockTime, span } from "./time.ts";
 
 export interface Frame {
   now: number;
@@ -70,8 +70,8 @@ export function agentRows(state: RunState, { now, columns, mark, quiet }: Frame)
 
 function whereAndHowLong(worker: RunningStep["worker"], ms: number): string {
   return worker === undefined
-    ? span(ms)
-    : `${worker === null ? "no worker yet" : `on ${clip(worker, 24)}`}  ${span(ms)}`;
+    ? elapsed(ms)
+    : `${worker === null ? "no worker yet" : `on ${clip(worker, 24)}`}  ${elapsed(ms)}`;
 }
 
 function jobOf(state: RunState, step: Step): Span {
@@ -117,7 +117,7 @@ export function attentionRows(state: RunState, { now }: Frame): Line[] {
   const row = (label: Span, text: string): Line => labelled(label, [clip(text, LONGEST_REASON)]);
   const rows: Line[] = [];
   if (throttle && throttle.until > now) {
-    const wait = `until ${clockTime(throttle.until)}, in ${span(throttle.until - now)}`;
+    const wait = `until ${clockTime(throttle.until)}, in ${elapsed(throttle.until - now)}`;
     rows.push(labelled(["yellow", "Waiting"], joined([wait, ["dim", clip(throttle.reason, LONGEST_REASON)]])));
   }
   if (held) rows.push(row(["yellow", "Holding"], held));

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { clockTime } from "../../report/time.ts";
 import type { LogLine, LogPage } from "../log.ts";
 import { useResource } from "./data.ts";
-import { timeOfDay } from "./format.ts";
 import type { Head } from "./head.ts";
 import { Card, Empty, Pending, Search } from "./parts/basics.tsx";
 import { link } from "./place.ts";
@@ -57,7 +57,7 @@ function Lines({ lines, namesTask }: { lines: LogLine[]; namesTask?: boolean }):
     <ol class={namesTask ? "log with-tasks" : "log"}>
       {lines.map(({ number, at, role, task, text }) => (
         <li key={number} class={role ? "agent" : undefined}>
-          <time>{timeOfDay(at)}</time>
+          <time>{clockTime(at)}</time>
           <span class="muted clipped">{role ?? "engine"}</span>
           {namesTask && <span class="clipped">{task && <a href={link({ task })}>{task}</a>}</span>}
           <span class="prose">{text}</span>

@@ -46,24 +46,4 @@ export function standingOf(run: Pick<RunCard, "status" | "ended"> & { needsPerso
   return run.needsPerson ? ["warn", "needs you"] : [RUN_TONES[run.status], run.status];
 }
 
-export function duration(ms: number): string {
-  if (ms < 9_950) return `${Number((Math.max(0, ms) / 1000).toFixed(1))}s`;
-  const seconds = Math.round(ms / 1000);
-  if (seconds < 60) return `${seconds}s`;
-  const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes}m${seconds % 60 ? ` ${seconds % 60}s` : ""}`;
-  return `${Math.floor(minutes / 60)}h${minutes % 60 ? ` ${minutes % 60}m` : ""}`;
-}
-
-export function ago(ms: number): string {
-  const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 2880 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / 1440)} days ago`;
-}
-
-export function timeOfDay(at: number): string {
-  return new Date(at).toLocaleTimeString(undefined, { hourCycle: "h23", timeStyle: "medium" });
-}
-
 export const px = (amount: number): string => `${amount}px`;

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { count, dollars, thousands } from "../../core/text.ts";
+import { duration } from "../../report/time.ts";
 import { Activity } from "./activity.tsx";
 import { useResource } from "./data.ts";
 import { EvidenceTab } from "./evidence/evidence.tsx";
-import { duration, LABEL_TONES, standingOf } from "./format.ts";
+import { LABEL_TONES, standingOf } from "./format.ts";
 import { type Head, useClock } from "./head.ts";
 import { Overview } from "./overview/overview.tsx";
 import { Meter, type Parent, Pending, Pill } from "./parts/basics.tsx";

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { count } from "../../core/text.ts";
+import { ago } from "../../report/time.ts";
 import { describeSpend } from "../../report/usage-text.ts";
 import type { Project } from "../board.ts";
 import { useNow, useResource } from "./data.ts";
-import { ago, standingOf } from "./format.ts";
+import { standingOf } from "./format.ts";
 import { Card, Pending, Pill, Some } from "./parts/basics.tsx";
 import { Progress } from "./parts/progress.tsx";
 import { linkTo } from "./place.ts";

@@ -1,17 +1,15 @@
 import type { Format } from "../format.ts";
 import { appSpec } from "./app-spec.ts";
+import * as distinct from "./distinct.ts";
 import { featureList } from "./feature-list.ts";
 import { markdown } from "./markdown.ts";
-import { prd } from "./prd.ts";
 import { specKit } from "./spec-kit.ts";
 import { sprintBullets, sprintHeadings } from "./sprint.ts";
-import { taskMaster } from "./task-master.ts";
 import { todo } from "./todo.ts";
 
-/** The first format that recognises a file reads it. */
+/** The first format that recognises a file reads it. After the distinct ones, each is looser than the one before. */
 export const FORMATS: Format[] = [
-  prd,
-  taskMaster,
+  ...Object.values(distinct),
   featureList, // any other JSON
   sprintHeadings,
   appSpec,

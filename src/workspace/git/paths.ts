@@ -1,17 +1,7 @@
 import { posix } from "node:path";
+import { NODE_LOCKFILES } from "../../core/package-managers.ts";
 
-const LOCKFILES = [
-  "package-lock.json",
-  "npm-shrinkwrap.json",
-  "pnpm-lock.yaml",
-  "yarn.lock",
-  "bun.lock",
-  "bun.lockb",
-  "uv.lock",
-  "poetry.lock",
-  "Cargo.lock",
-  "go.sum",
-];
+const LOCKFILES = [...Object.keys(NODE_LOCKFILES), "uv.lock", "poetry.lock", "Cargo.lock", "go.sum"];
 
 /** Whether it is a lockfile that Slipway can regenerate. */
 export function isLockfile(path: string): boolean {

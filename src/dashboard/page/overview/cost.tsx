@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { dollars } from "../../../core/text.ts";
+import { duration } from "../../../report/time.ts";
 import { describeSpend } from "../../../report/usage-text.ts";
 import type { Overview } from "../../views/overview.ts";
-import { duration } from "../format.ts";
 import type { Head } from "../head.ts";
 import { Card, Empty, Meter } from "../parts/basics.tsx";
 

@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
 import { firstLine } from "../../../core/text.ts";
+import { clockTime, elapsed } from "../../../report/time.ts";
 import type { Overview as OverviewData } from "../../views/overview.ts";
 import type { TaskRow } from "../../views/tasks.ts";
-
 import { useNow, useResource } from "../data.ts";
-import { duration, timeOfDay } from "../format.ts";
 import type { Head } from "../head.ts";
 import { Card, Empty, Pending, TaskLink } from "../parts/basics.tsx";
 import { link } from "../place.ts";
@@ -78,7 +77,7 @@ function AtWork({ overview: { busy, queue, latest } }: { overview: OverviewData 
               {worker && <span class="muted">{worker} · </span>}
               {doing}
             </span>
-            <span class="figure muted">{duration(Math.floor((now - since) / 1000) * 1000)}</span>
+            <span class="figure muted">{elapsed(now - since)}</span>
           </li>
         ))}
       </ul>
@@ -92,7 +91,7 @@ function Latest({ lines }: { lines: OverviewData["latest"] }): JSX.Element {
     <ol class="latest">
       {lines.map(({ number, at, text }) => (
         <li key={number}>
-          <time class="muted figure">{timeOfDay(at)}</time>
+          <time class="muted figure">{clockTime(at)}</time>
           <span class="clipped" title={text}>
             {firstLine(text)}
           </span>

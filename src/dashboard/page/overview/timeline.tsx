@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { duration } from "../../../report/time.ts";
 import type { Span, Work } from "../../timeline.ts";
 import type { Overview } from "../../views/overview.ts";
-import { duration, px } from "../format.ts";
+import { px } from "../format.ts";
 import { type Head, useClock } from "../head.ts";
 import { Card, Empty } from "../parts/basics.tsx";
 import { useSight } from "../parts/windowed.tsx";

@@ -2,8 +2,9 @@
 import type { JSX } from "preact";
 import { count } from "../../../core/text.ts";
 import type { Plan } from "../../../core/work.ts";
+import { clockTime } from "../../../report/time.ts";
 import { useNow } from "../data.ts";
-import { type Tone, timeOfDay } from "../format.ts";
+import type { Tone } from "../format.ts";
 import type { Head } from "../head.ts";
 import { type Parent, Some, TaskLink } from "../parts/basics.tsx";
 import { link } from "../place.ts";
@@ -25,7 +26,7 @@ export function Needs({ head }: { head: Head }): JSX.Element {
         {(shown) => shown.map((each) => <Parked key={each.task} head={head} {...each} />)}
       </Some>
       {status === "running" && throttle && throttle.until > now && (
-        <Reasons tone="warn" title={`Going on by itself at ${timeOfDay(throttle.until)}`} reasons={[throttle.reason]} />
+        <Reasons tone="warn" title={`Going on by itself at ${clockTime(throttle.until)}`} reasons={[throttle.reason]} />
       )}
       {status === "paused" && reasons.length > asked && <Reasons tone="warn" title="Paused" reasons={reasons} />}
       {(status === "rejected" || status === "failed") && (

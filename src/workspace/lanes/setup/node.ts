@@ -1,14 +1,6 @@
 import { parse } from "jsonc-parser";
+import { lockingManagers, NODE_LOCKFILES, nodeManager } from "../../../core/package-managers.ts";
 import type { Ecosystem, Project } from "./project.ts";
-
-const LOCKED_BY = {
-  "pnpm-lock.yaml": "pnpm",
-  "yarn.lock": "yarn",
-  "bun.lock": "bun",
-  "bun.lockb": "bun",
-  "package-lock.json": "npm",
-  "npm-shrinkwrap.json": "npm",
-};
 
 const NPM = "--no-audit --no-fund --include=dev";
 /** For each manager: with a lockfile, and without. */
@@ -37,7 +29,7 @@ const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
 
 export const node: Ecosystem = {
   manifests: ["package.json"],
-  lockfiles: Object.keys(LOCKED_BY),
+  lockfiles: Object.keys(NODE_LOCKFILES),
   registry: "npm",
   async install(project) {
     const manifest = parse(await project.read("package.json")) ?? {};
@@ -60,11 +52,9 @@ export const node: Ecosystem = {
 };
 
 async function managerOf(project: Project): Promise<{ flavour: string; isLocked: boolean }> {
-  const locking = Object.entries(LOCKED_BY).flatMap(([file, manager]) => (project.has(file) ? [manager] : []));
-  const declared = /^(npm|pnpm|yarn|bun)@/.exec(parse(await project.read("package.json"))?.packageManager)?.[1];
-  const manager = declared ?? locking[0] ?? (project.has("pnpm-workspace.yaml") ? "pnpm" : "npm");
+  const manager = nodeManager(project.has, parse(await project.read("package.json"))?.packageManager) ?? "npm";
   const flavour = manager === "yarn" && (await isBerry(project)) ? "berry" : manager;
-  return { flavour, isLocked: locking.includes(manager) };
+  return { flavour, isLocked: lockingManagers(project.has).includes(manager) };
 }
 
 async function npmApart(command: string, project: Project): Promise<[string, string] | undefined> {

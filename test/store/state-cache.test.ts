@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCheckpoint } from "../../src/store/checkpoint.ts";
 import { Journal } from "../../src/store/journal.ts";
 import { JournalReader } from "../../src/store/journal-reader.ts";
 import { readRun, runDir } from "../../src/store/runs.ts";
+import { readStateCache } from "../../src/store/state-cache.ts";
 import { simulate } from "../core/simulate.ts";
 import { scratch } from "../support/repo.ts";
 
-test("a long run reads the same from its checkpoint as from its journal, and a stale or broken one is ignored", async () => {
+test("a long run reads the same from its state cache as from its journal, and a stale or broken one is ignored", async () => {
   const root = scratch();
   const dir = runDir(root, "r");
   mkdirSync(dir, { recursive: true });
@@ -19,13 +19,13 @@ test("a long run reads the same from its checkpoint as from its journal, and a s
   await journal.close();
   const whole = () => new JournalReader(dir).fold();
 
-  expect(existsSync(join(dir, "checkpoint"))).toBe(true);
+  expect(existsSync(join(dir, "state.cache"))).toBe(true);
   expect(readRun(root, "r")).toEqual(whole());
 
   const path = join(dir, "journal.jsonl");
   writeFileSync(path, readFileSync(path).subarray(0, 500_000));
   expect(readRun(root, "r")).toEqual(whole());
-  writeFileSync(join(dir, "checkpoint"), "not one");
+  writeFileSync(join(dir, "state.cache"), "not one");
   expect(readRun(root, "r")).toEqual(whole());
-  expect(readCheckpoint(dir).state).toEqual(whole());
+  expect(readStateCache(dir).state).toEqual(whole());
 });

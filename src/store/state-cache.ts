@@ -6,35 +6,35 @@ import { deserialize, serialize } from "node:v8";
 import type { RunState } from "../core/state.ts";
 import { type Position, readTail } from "./journal-reader.ts";
 
-const CHECKPOINT_FILE = "checkpoint";
+const CACHE_FILE = "state.cache";
 
 const LEAST_BYTES = 1 << 18;
 
-export interface Checkpoint extends Position {
+export interface StateCache extends Position {
   state: RunState;
 }
 
-/** The gaps grow with the journal, so that all checkpoints together cost a fixed share of it. */
-export function isCheckpointDue(last: number, offset: number): boolean {
+/** The gaps grow with the journal, so that all writes together cost a fixed share of it. */
+export function isStateCacheDue(last: number, offset: number): boolean {
   return offset - last >= Math.max(LEAST_BYTES, last / 8);
 }
 
-export function writeCheckpoint(dir: string, checkpoint: Checkpoint): void {
-  const path = join(dir, CHECKPOINT_FILE);
+export function writeStateCache(dir: string, cache: StateCache): void {
+  const path = join(dir, CACHE_FILE);
   // Any process that reads the run may write one.
   const draft = `${path}.${process.pid}`;
   try {
-    writeFileSync(draft, serialize({ ...checkpoint, stamp: stampOf(dir, checkpoint.offset) }), { flag: "wx" });
+    writeFileSync(draft, serialize({ ...cache, stamp: stampOf(dir, cache.offset) }), { flag: "wx" });
     renameSync(draft, path);
   } catch {
     rm(draft, () => {});
   }
 }
 
-export function readCheckpoint(dir: string): Checkpoint | undefined {
+export function readStateCache(dir: string): StateCache | undefined {
   try {
-    const checkpoint = deserialize(readFileSync(join(dir, CHECKPOINT_FILE)));
-    return checkpoint.stamp === stampOf(dir, checkpoint.offset) ? checkpoint : undefined;
+    const cache = deserialize(readFileSync(join(dir, CACHE_FILE)));
+    return cache.stamp === stampOf(dir, cache.offset) ? cache : undefined;
   } catch {
     return undefined;
   }
