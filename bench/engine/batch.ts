@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startScriptedModel } from "../../dist/testing/index.js";
 import { makeProject } from "../project.ts";
@@ -20,16 +20,24 @@ export async function batch([suiteSeconds = 30]: number[]): Promise<string[]> {
     }
     return briskTeam(turn);
   });
-  const manifest = JSON.stringify({ type: "module", scripts: { test: `sleep ${suiteSeconds} && node --test` } });
+  const manifest = JSON.stringify({
+    type: "module",
+    scripts: { test: `echo >> "$TALLY/runs" && sleep ${suiteSeconds} && node --test` },
+  });
   const project = await makeProject(
     { ...projectFiles(), "package.json": manifest, "plan.md": planOf(ids), ".gitignore": "plan.md\n" },
     model.env,
   );
+  const tally = join(project.home, "tally");
+  const settings = `[env]\nTALLY = "${tally}"\n[sandbox]\nallow_write = ["${tally}"]\n`;
+  await project.run(["mkdir", "-p", tally, join(project.home, ".config/slipway")]);
+  await project.run(["tee", join(project.home, ".config/slipway/config.toml")], { stdin: "pipe", input: settings });
   await project.run([process.execPath, SLIPWAY_CLI, "build", "--spec", "plan.md", "--yes", "--lanes", String(TASKS)]);
   const events = eventsOf(project);
   const landings = events.filter(({ type }) => type === "batch.landed");
   const seconds = ((landings.at(-1)?.at ?? 0) - (events.find(({ type }) => type === "task.submitted")?.at ?? 0)) / 1000;
-  const runs = readdirSync(join(project.dir, ".slipway/runs/plan/results")).length - 1;
+  // One line for each run, the first of which is the baseline.
+  const runs = readFileSync(join(tally, "runs")).length - 1;
   await model.close();
   project.remove();
   return [

@@ -33,6 +33,11 @@ export async function heat(contender: Contender, jobs: Job[], turnMs: number, bi
     if (refused)
       throw new Error(`A tool call of ${contender.name} failed, so its tokens do not compare: ${refused.text}`);
     const developers = model.requests.filter(isDeveloper);
+    const turns = jobs.reduce((sum, job) => sum + job.turns, 0);
+    if (developers.length !== turns)
+      throw new Error(
+        `${contender.name} took ${developers.length} developer turns, not ${turns}, so it does not compare.`,
+      );
     const billed = (requests: LoggedRequest[]): number =>
       requests.reduce((sum, { usage }) => sum + billedInput(usage), 0);
     const journal = join(project.dir, ".slipway/runs/plan/journal.jsonl");

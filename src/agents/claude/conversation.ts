@@ -51,7 +51,7 @@ class Conversation {
       const call = { ...request, prompt: this.#prompt, resume: this.#session, maxTurns, onEvent };
       const ending = await exchange(call, launch(call, endpoint, this.#setup), prices);
       if (ending === "unclaimed") {
-        spares.giveUp();
+        spares.failed();
         continue;
       }
       if ("output" in ending) return ending.output;

@@ -10,10 +10,13 @@ interface Parked {
   until: AbortSignal;
 }
 
+/** One may have been killed. A managed setting, though, can make the runtime refuse every session. */
+const MOST_FAILURES = 3;
+
 export class Spares {
   readonly #parked = new Set<Parked>();
   readonly #folder: string;
-  #refused = false;
+  #failures = 0;
 
   /** They wait in `folder`, which holds nothing of a project's. */
   constructor(folder: string) {
@@ -22,7 +25,7 @@ export class Spares {
 
   /** Starts those that are missing, in place of any that an earlier guess at the same role left. */
   keep(wanted: Array<{ role: string; options: Options }>, until: AbortSignal): void {
-    if (this.#refused || until.aborted) return;
+    if (this.#failures >= MOST_FAILURES || until.aborted) return;
     const missing = wanted.map((entry) => ({ ...entry, key: JSON.stringify(entry.options) }));
     const keys = new Set(missing.map(({ key }) => key));
     for (const parked of [...this.#parked].filter((other) => other.until === until)) {
@@ -43,9 +46,9 @@ export class Spares {
     return parked?.spare;
   }
 
-  /** A managed setting, say, can make the runtime refuse every session. */
-  giveUp(): void {
-    this.#refused = true;
+  /** One could not take its session, so the others are not to be trusted either. */
+  failed(): void {
+    this.#failures += 1;
     for (const parked of this.#parked) this.#drop(parked);
   }
 
