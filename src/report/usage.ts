@@ -3,7 +3,7 @@ import { NO_TOKENS, roundUsd, type Tokens, totalTokens, type Usage } from "../co
 import { JournalReader } from "../store/journal-reader.ts";
 import { listRuns, pickRun, projectRoot, runDir } from "../store/runs.ts";
 
-export const GROUPINGS = ["run", "role", "task", "model", "endpoint"] as const;
+const GROUPINGS = ["run", "role", "task", "model", "endpoint"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** `input_tokens` includes the cached ones, so `total_tokens` is input plus output. */
