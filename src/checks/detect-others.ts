@@ -6,6 +6,7 @@ import type { Tree } from "./tree.ts";
 
 const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"];
 const PYTHON_TEST = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;
+const GO_SKIPS = /(?:^|\/)(?:[._]|(?:testdata|vendor)\/)/;
 
 async function pythonChecks(tree: Tree, dir: string): Promise<Found[]> {
   const files = filesIn(tree, dir);
@@ -58,7 +59,9 @@ export async function detectPython(tree: Tree): Promise<Found[]> {
 /** `./...` stops at a nested module, so each module has checks of its own. */
 export async function detectGo(tree: Tree): Promise<Found[]> {
   return projectDirs(tree, ["go.mod"]).flatMap((dir): Found[] => {
-    const files = filesIn(tree, dir);
+    const all = filesIn(tree, dir);
+    const nested = new Set(all.filter((file) => basename(file) === "go.mod").map((file) => dirname(file)));
+    const files = all.filter((file) => !GO_SKIPS.test(file) && !ancestors(file).some((folder) => nested.has(folder)));
     const at = { dir, language: "go" };
     const test: Found = { kind: "unit", command: "go test ./...", tool: "go-test", ...at };
     if (!files.some((file) => file.endsWith(".go"))) return [];

@@ -90,6 +90,8 @@ test("finds projects in subfolders, and does not repeat what the root runs", asy
 });
 
 test("two languages in one folder get distinct names", async () => {
+  const outOfReach = { "go.mod": "", "testdata/a_test.go": "", "examples/go.mod": "", "examples/a_test.go": "" };
+  expect(await detect(outOfReach)).toEqual([]);
   expect(await detect({ "go.mod": "", "a_test.go": "", "Cargo.toml": "[lints.clippy]" })).toEqual([
     "lint | go vet ./... | go-vet",
     "lint:clippy | cargo clippy --workspace --all-targets | clippy",

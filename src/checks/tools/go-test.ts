@@ -17,12 +17,28 @@ interface Event {
 
 const STATUSES: Record<string, TestResult["status"]> = { pass: "passed", fail: "failed", skip: "skipped" };
 
+/** The folders of the modules that Go can mean from where it ran: the nearest, and those of a `go.work` beside it. */
+function modulesAt(paths: Paths): string[] {
+  let top = paths.file(".") || ".";
+  while (top !== "." && !["go.mod", "go.work"].some((file) => paths.has(join(top, file)))) top = dirname(top);
+  const used = paths.read(join(top, "go.work")).matchAll(/^(?:use)?[ \t]+"?([^\s"()]+)/gm);
+  return [top, ...[...used].map(([, folder = ""]) => join(top, folder))];
+}
+
+function folderOf(name: string, paths: Paths): string {
+  const modules = modulesAt(paths).map((top) => ({
+    top,
+    path: /^module\s+"?([^\s"]+)/m.exec(paths.read(join(top, "go.mod")))?.[1] ?? "",
+  }));
+  const [owner] = modules
+    .filter(({ path }) => `${name}/`.startsWith(`${path}/`))
+    .sort((a, b) => b.path.length - a.path.length);
+  return owner ? join(owner.top, name.slice(owner.path.length)) : paths.file(".") || ".";
+}
+
 /** Go names a test's package, never its file, so each package's test files are searched for the function. */
 function sourcesOf(name: string, paths: Paths): { dir: string; fileOf: Map<string, string> } {
-  let top = paths.file(".") || ".";
-  while (top !== "." && !paths.has(join(top, "go.mod"))) top = dirname(top);
-  const module = /^module\s+"?([^\s"]+)/m.exec(paths.read(join(top, "go.mod")))?.[1] ?? "";
-  const dir = join(top, `${name}/`.startsWith(`${module}/`) ? name.slice(module.length) : ".");
+  const dir = folderOf(name, paths);
   const fileOf = new Map<string, string>();
   for (const file of readdirSync(join(paths.root, dir)).filter((entry) => entry.endsWith("_test.go"))) {
     const functions = paths.read(join(dir, file)).matchAll(/^func ((?:Test|Example|Fuzz)[^\s(]*)\(/gm);
@@ -49,7 +65,8 @@ function packageTests(name: string, events: Event[], buildOutput: string, paths:
   };
   for (const { Action, Test, Output = "" } of events) {
     if (!Output.startsWith("=== ")) output.set(Test, (output.get(Test) ?? "") + Output);
-    if (Test && Action === "run") running.add(Test);
+    // A benchmark that passes is given no end.
+    if (Test && Action === "run" && !Test.startsWith("Benchmark")) running.add(Test);
     if (Test && STATUSES[Action]) end(Test, STATUSES[Action]);
   }
   // A panic or a timeout leaves tests with no end.
@@ -69,14 +86,16 @@ function packageTests(name: string, events: Event[], buildOutput: string, paths:
 export const goTest: Tool = {
   name: "go-test",
   kind: "unit",
-  matches: (program, args) => program === "go" && args[0] === "test",
+  // `-C` must come first, and moves Go to a folder that is not followed here.
+  matches: (program, args) => program === "go" && args[0] === "test" && !/^--?C(?:=|$)/.test(args[1] ?? ""),
   versionArgs: ["version"],
 
   rewrite(args, _report, only) {
     const narrow = only.length > 0 && only.every((file) => file.endsWith("_test.go"));
     const packages = [...new Set(only.map((file) => `./${dirname(file)}`))];
     const rest = args.slice(1).flatMap((arg) => (narrow && arg === "./..." ? packages : arg));
-    return { args: ["test", "-json", ...rest], capture: "both" };
+    // Go's cache does not see what a test's child processes read, so it would replay a pass that no longer holds.
+    return { args: ["test", "-json", "-count=1", ...rest.filter((arg) => arg !== "-failfast")], capture: "both" };
   },
 
   read(report, paths) {
@@ -97,6 +116,7 @@ export const goTest: Tool = {
     const pattern = name?.split("/").map((title) => `^${escapePattern(title)}$`);
     return [
       "test",
+      "-count=1",
       ...keepFlags(args, ["-tags"]),
       `./${dirname(file)}`,
       ...(pattern ? ["-run", pattern.join("/")] : []),

@@ -49,11 +49,11 @@ export const playwright: Tool = {
   probe: {
     entry: "/(?:playwright|@playwright/test)/cli\\.js$",
     when: "^test(?: |$)",
-    add: ["--reporter=list,json"],
+    add: ["--reporter=list,json", "--max-failures=0"],
     // The first is the name before 1.44.
     env: { PLAYWRIGHT_JSON_OUTPUT_NAME: "{report}", PLAYWRIGHT_JSON_OUTPUT_FILE: "{report}" },
-    drop: ["-u", "--update-snapshots"],
-    dropWithValue: ["--reporter"],
+    drop: ["-u", "--update-snapshots", "-x"],
+    dropWithValue: ["--reporter", "--max-failures"],
     filter: "pattern",
   },
 

@@ -13,6 +13,8 @@ const flags = (report: string) => [
   "-o",
   "junit_family=xunit1",
   "--continue-on-collection-errors",
+  // Undoes `-x`, with which one old failure would hide every test after it.
+  "--maxfail=0",
 ];
 
 /** The class name is the collected module's path and then its classes. `file` is where the test was defined. */

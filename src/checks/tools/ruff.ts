@@ -11,12 +11,13 @@ interface Violation {
 export const ruff: Tool = {
   name: "ruff",
   kind: "lint",
-  matches: (program, args) => program === "ruff" && args[0] === "check",
+  // `--diff` asks another question, and writes no report.
+  matches: (program, args) => program === "ruff" && args[0] === "check" && !args.includes("--diff"),
   watch: ["--watch", "-w"],
   versionArgs: ["--version"],
   rewrite(args, report) {
     const kept = dropFlags(args, ["--output-format", "--output-file", "-o"]).filter(
-      (arg) => !/^--(?:no-)?fix(?:-only)?$/.test(arg),
+      (arg) => !/^(?:--(?:no-)?fix(?:-only)?|--statistics|--silent|-s)$/.test(arg),
     );
     // Its config can turn fixing on, too.
     return { args: addFlags(kept, ["--no-fix", "--no-fix-only", "--output-format=json", `--output-file=${report}`]) };

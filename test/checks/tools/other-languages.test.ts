@@ -10,6 +10,7 @@ testWith("ruff --version")("Ruff, whose config would fix the file", async () => 
   expect(result).toMatchObject({ status: "failed", toolVersion: version });
   expect(result.errors).toContainEqual(expect.objectContaining({ file: "app.py", line: 2, column: 8, rule: "F401" }));
   expect(changes()).toBe("");
+  expect((await run({ kind: "lint", command: "ruff check . --statistics" })).errors).toEqual(result.errors);
 });
 
 testWith("mypy --version")("mypy", async () => {
@@ -48,7 +49,9 @@ def test_later():
   expect(failed.error).toMatchObject({ file: "backend/tests/test_a.py", line: 5 });
   expect((await reproduce("test:backend", failed)).output).toMatch(/ 1 failed in/);
   expect(outcomes(await run("test:backend", { only: ["backend/tests/test_b.py"] }))).toEqual([all[3]]);
-  expect(outcomes(await run({ command: "cd backend && python3 -m pytest -q tests/*.py 2>&1 | tail -1" }))).toEqual(all);
+  expect(outcomes(await run({ command: "cd backend && python3 -m pytest -xq tests/*.py 2>&1 | tail -1" }))).toEqual(
+    all,
+  );
   expect(outcomes(await run({ command: "sh run.sh", cwd: "backend", tool: "pytest" }))).toEqual(all);
 
   writeFiles(dir, { "backend/tests/test_broken.py": "import os\nos._exit(0)\n" });
@@ -89,6 +92,47 @@ func TestLater(t *testing.T) { t.Skip() }
   expect(await run("build")).toMatchObject({ status: "failed", errors: [error] });
   expect((await run("test", { only: ["sum/sum_test.go"] })).tests).toMatchObject([
     { file: "sum/sum_test.go", status: "failed", error },
+  ]);
+});
+
+testWith("go version")("a Go workspace, with a benchmark, and a test of a script that changes", async () => {
+  const { dir, run } = await project({
+    "go.work": "go 1.19\n\nuse (\n\t./api\n)\n",
+    "api/go.mod": "module example.com/api\n\ngo 1.19\n",
+    "api/run.sh": "exit 0",
+    "api/a_test.go": `package api
+import ("os/exec"; "testing")
+func TestScript(t *testing.T) { if exec.Command("/bin/sh", "run.sh").Run() != nil { t.Fail() } }
+func BenchmarkNothing(b *testing.B) {}
+`,
+  });
+  const check = { command: "go test ./api/..." };
+  expect(outcomes(await run(check))).toEqual(["passed api/a_test.go: TestScript"]);
+  expect((await run({ command: "go test -bench=. -benchtime=1x ./api/..." })).status).toBe("passed");
+  writeFiles(dir, { "api/run.sh": "exit 1" });
+  expect(outcomes(await run(check))).toEqual(["failed api/a_test.go: TestScript"]);
+});
+
+testWith("cargo --version")("a member of a Cargo workspace, run verbosely, whose tests' children print", async () => {
+  const { dir, run } = await project({
+    "Cargo.toml": '[workspace]\nmembers = ["a"]\n',
+    "a/Cargo.toml": '[package]\nname = "my-a"\nversion = "0.1.0"\n',
+    "a/src/lib.rs": `/// \`\`\`
+/// assert!(true);
+/// \`\`\`
+pub fn talk() { std::process::Command::new("echo").arg("ok then").status().unwrap(); }
+#[test] fn good() { talk() }
+#[test] fn bad() { talk(); panic!() }
+`,
+  });
+  expect(outcomes(await run({ command: "cargo test --verbose -- --test-threads=1", cwd: "a" }))).toEqual([
+    "failed a/src/lib.rs: bad",
+    "passed a/src/lib.rs: good",
+    "passed a/src/lib.rs: talk (doc test)",
+  ]);
+  writeFiles(dir, { "a/src/lib.rs": "pub fn talk() { missing() }\n" });
+  expect((await run({ kind: "types", command: "cargo check", cwd: "a" })).errors).toMatchObject([
+    { file: "a/src/lib.rs" },
   ]);
 });
 

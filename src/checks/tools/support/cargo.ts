@@ -1,11 +1,13 @@
+import { join } from "node:path";
 import type { Diagnostic } from "../../../core/evidence.ts";
+import { ancestors } from "../../../workspace/git/paths.ts";
 import type { Reading, Rewrite } from "../tool.ts";
 import type { Paths } from "./paths.ts";
 import { addFlags, dropFlags, jsonLines } from "./words.ts";
 
 export interface CargoMessage {
   reason: string;
-  target?: { src_path: string };
+  target?: { name: string; src_path: string };
   manifest_path?: string;
   executable?: string | null;
   message?: {
@@ -26,13 +28,23 @@ export function withJson(args: string[]): Rewrite {
   return { args: addFlags(kept, ["--message-format=json"]), capture: "stdout" };
 }
 
-export function diagnosticOf({ message }: CargoMessage, level: string, paths: Paths): Diagnostic | undefined {
+/** Cargo's paths start at the workspace's root, wherever it was run. That is the package's folder, or one above it. */
+export function sourceFile(name: string, manifest: string | undefined, paths: Paths): string {
+  const folders = manifest ? [".", ...ancestors(paths.text(manifest))] : [];
+  return folders.map((folder) => join(folder, name)).findLast((file) => paths.has(file)) ?? paths.file(name);
+}
+
+export function diagnosticOf(
+  { message, manifest_path }: CargoMessage,
+  level: string,
+  paths: Paths,
+): Diagnostic | undefined {
   // Summaries, such as "aborting due to 2 previous errors", have no span.
   const span = message?.spans.find((each) => each.is_primary);
   if (!span || message?.level !== level) return undefined;
   return {
     message: paths.message(span.label ? `${message.message}: ${span.label}` : message.message),
-    file: paths.file(span.file_name),
+    file: sourceFile(span.file_name, manifest_path, paths),
     line: span.line_start,
     column: span.column_start,
     rule: message.code?.code,
