@@ -119,6 +119,12 @@ test.skipIf(lacks("python3"))("a lane's virtual environment leads PATH (needs py
 
 const NEEDY = json({ dependencies: { a: "1" } });
 
+test("Poetry installs the project itself when it has a package of its name", async () => {
+  const repo = await openRepo(makeRepo({ "pyproject.toml": '[tool.poetry]\nname = "My-App"', "src/my_app/a.py": "" }));
+  const [{ command }] = await detectSetup(repo, await readLayout(repo, "HEAD"));
+  expect(command).toMatch(/poetry install --no-interaction$/);
+});
+
 test.each([
   [{ "package.json": json({ scripts: { test: "node --test" } }), "pyproject.toml": "[tool.ruff]\n" }, []],
   [{ "package.json": NEEDY, "packages/a/package.json": NEEDY }, [". npm install --no-package-lock"]],
@@ -130,7 +136,19 @@ test.each([
     { "pyproject.toml": "[project.optional-dependencies]\ntest = []\n", "uv.lock": "" },
     ["--all-packages --extra test"],
   ],
-  [{ "pyproject.toml": "[tool.poetry]\n" }, ["poetry install"]],
+  [{ "pyproject.toml": "[dependency-groups]\nlint = []\n", "uv.lock": "" }, ["--all-packages --group lint"]],
+  [{ "pyproject.toml": "[tool.poetry]\n" }, ["poetry install --no-interaction --no-root"]],
+  [
+    { "pyproject.toml": "[tool.poetry]\nextras.test = []\ngroup.lint.optional = true\n" },
+    ["--extras test --with lint"],
+  ],
+  [
+    {
+      "pyproject.toml": '[dependency-groups]\ndev = [{ include-group = "x" }]\nx = ["b", { include-group = "dev" }]\n',
+    },
+    ["version-check b"],
+  ],
+  [{ "requirements.txt": "a==1 --hash=sha256:0", "setup.py": "" }, ["-r requirements.txt && .venv/bin/python -m pip"]],
   [{ "pyproject.toml": '[project]\ndependencies = ["a>=1"]\n' }, ["'a>=1'"]],
   [{ "go.mod": "", "Cargo.toml": "", "crates/a/Cargo.toml": "" }, [". go mod download", ". cargo fetch"]],
   [
