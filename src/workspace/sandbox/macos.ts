@@ -1,17 +1,23 @@
-import { dirname } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Command, Statement, Word } from "unbash";
 import { UsageError } from "../../core/errors.ts";
 import { quote } from "../../core/shell.ts";
-import { accessTo, isVisible, type Rule } from "./rules.ts";
+import { type Access, accessTo, isVisible, type Rule } from "./rules.ts";
 import { RUN_JOB } from "./scripts.ts";
 
 const DEVICES = ["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd", "/dev/tty", "/dev/ptmx", "/dev/dtracehelper"];
 const BROWSER_SERVICES = ["org.chromium.", "com.google.Chrome", "com.google.chrome", "com.microsoft.edgemac"];
 
+const SERVICES = [
+  // Without it, every file watcher fails with EMFILE, and so do most dev servers.
+  "com.apple.FSEvents",
+  // Many Rust programs, older uv among them, panic when they cannot ask it for the system's proxy.
+  "com.apple.SystemConfiguration.configd",
+];
+
 /** What the library's profile lacks. */
 const FOR_ALL = [
-  // Without it, every file watcher fails with EMFILE, and so do most dev servers.
-  '(allow mach-lookup (global-name "com.apple.FSEvents"))',
   // Chromium dies at once unless it can offer this to its own children.
   String.raw`(allow mach-register mach-lookup (global-name-regex #"\.MachPortRendezvousServer\.[0-9]+$"))`,
   // `deny default` does not stop a command from reading the arguments and variables, and so the keys, of other processes.
@@ -25,9 +31,31 @@ const FOR_BROWSERS = [
   '(allow mach-lookup (global-name "com.apple.windowserver.active"))',
 ];
 
-/** These programs ignore HOME and TMPDIR on macOS, and Seatbelt does not take Java's form of a loopback address. */
-export function macosEnv(place: { tmp: string; cache: string }): Record<string, string> {
+/** Given no template, Apple's ignores TMPDIR for a folder that is not writable here, and scripts go on with no path. */
+const MKTEMP = `#!/bin/bash
+prefix=tmp flags=
+while getopts :dqut: flag; do
+  case $flag in
+    t) prefix=$OPTARG ;;
+    [dqu]) flags="$flags -$flag" ;;
+    *) exec /usr/bin/mktemp "$@" ;;
+  esac
+done
+(( OPTIND > $# )) || exec /usr/bin/mktemp "$@"
+exec /usr/bin/mktemp $flags "\${TMPDIR:-/tmp}/$prefix.XXXXXXXXXX"
+`;
+
+/**
+ * These programs ignore HOME and TMPDIR on macOS, and Seatbelt does not take Java's form of a loopback address.
+ * `folder` is one that commands can only read.
+ */
+export function macosEnv(place: { tmp: string; cache: string; folder: string; path: string }): Record<string, string> {
+  const bin = join(place.folder, "bin");
+  mkdirSync(bin);
+  writeFileSync(join(bin, "mktemp"), MKTEMP, { mode: 0o755 });
   return {
+    PATH: `${bin}:${place.path}`,
+    TMPPREFIX: join(place.tmp, "zsh"),
     CFFIXED_USER_HOME: place.cache,
     MAC_CHROMIUM_TMPDIR: place.tmp,
     xcrun_db: `${place.cache}/xcrun_db`,
@@ -67,6 +95,7 @@ async function libraryProfile(writable: string[], proxyPort: number): Promise<st
     httpProxyPort: proxyPort,
     allowLocalBinding: true,
     allowUnixSockets: writable,
+    allowMachLookup: SERVICES,
     allowPty: true,
     // Without the system's trust service, Go and pip cannot check a certificate.
     enableWeakerNetworkIsolation: true,
@@ -91,14 +120,19 @@ function fileRules(rules: Rule[], writable: string[]): string[] {
   return [
     "(deny file-write*)",
     `(allow file-write* ${filters("subpath", DEVICES)} (regex #"^/dev/ttys"))`,
-    ...changes.flatMap(({ path, access }) => [
-      `(${isVisible(access) ? "allow" : "deny"} file-read* ${filters("subpath", [path])})`,
-      `(${access === "write" ? "allow" : "deny"} file-write* ${filters("subpath", [path])})`,
-    ]),
+    ...rulesOn("file-read*", isVisible, rules),
+    ...rulesOn("file-write*", (access) => access === "write", rules),
     "(allow file-read-metadata (vnode-type DIRECTORY))",
     ...onTheWay.map((path) => `(allow file-read-data ${filters("literal", [path])})`),
     ...[...new Set([...writable, ...pinned])].map((path) => `(deny file-write-unlink ${filters("literal", [path])})`),
   ];
+}
+
+/** Only where the answer changes, since a compiled profile has a limit on its size. */
+function rulesOn(operation: string, allows: (access: Access) => boolean, rules: Rule[]): string[] {
+  return rules
+    .filter(({ path, access }, index) => allows(access) !== allows(accessTo(path, rules.slice(0, index))))
+    .map(({ path, access }) => `(${allows(access) ? "allow" : "deny"} ${operation} ${filters("subpath", [path])})`);
 }
 
 function foldersAbove(path: string): string[] {

@@ -37,7 +37,7 @@ export async function openPlace(policy: Policy, control: Control, options: Place
   if (shortTmp !== tmp) symlinkSync(tmp, shortTmp);
   const env = {
     ...policy.env,
-    ...(process.platform === "darwin" && macosEnv({ tmp: shortTmp, cache })),
+    ...(process.platform === "darwin" && macosEnv({ tmp: shortTmp, cache, folder, path: policy.path })),
     ...config.env,
     ...placeEnv({ tmp: shortTmp, cache, port }),
     ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),

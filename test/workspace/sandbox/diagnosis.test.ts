@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { failureToStart, missingSupport } from "../../../src/workspace/sandbox/diagnosis.ts";
-import { macosLauncher } from "../../../src/workspace/sandbox/macos.ts";
+import { macosEnv, macosLauncher } from "../../../src/workspace/sandbox/macos.ts";
 import { diagnoseSandbox, openSandbox } from "../../../src/workspace/sandbox/sandbox.ts";
 import { scratch } from "../../support/repo.ts";
 import { layOut } from "./fixture.ts";
@@ -53,19 +53,27 @@ test("the macOS profile follows the rules in order, and takes their paths litera
   const profile = words[1].replaceAll("/u/it's [old]", "~");
   expect(profile).toMatch(/^\(version 1\)\n\(deny default[\s\S]*localhost:4000[\s\S]*mach-register/);
   expect(profile).toContain("(deny process-info-pidinfo)\n(allow process-info-pidinfo (target same-sandbox))");
+  expect(profile).toContain('(allow mach-lookup (global-name "com.apple.SystemConfiguration.configd"))');
   expect(profile).not.toContain(".vscode");
   expect(profile.split("(deny file-write*)\n")[1].split("\n").slice(1)).toEqual([
     '(deny file-read* (subpath "~"))',
-    '(deny file-write* (subpath "~"))',
     '(allow file-read* (subpath "~/1"))',
-    '(allow file-write* (subpath "~/1"))',
     '(deny file-read* (subpath "~/1/keys/a"))',
+    '(allow file-write* (subpath "~/1"))',
     '(deny file-write* (subpath "~/1/keys/a"))',
     "(allow file-read-metadata (vnode-type DIRECTORY))",
     '(allow file-read-data (literal "~"))',
     '(deny file-write-unlink (literal "~/1"))',
     '(deny file-write-unlink (literal "~/1/keys"))',
   ]);
+});
+
+test("on macOS, mktemp is given a template in TMPDIR unless it has one", () => {
+  const [tmp, cwd] = [scratch(), scratch()];
+  const env = { ...macosEnv({ tmp, cache: tmp, folder: scratch(), path: "/usr/bin:/bin" }), TMPDIR: tmp };
+  const script = 'cd "$(mktemp -d)" && pwd; mktemp -qt "my app"; cd "$OLDPWD"; mktemp -d own.XXXXXX';
+  const { stdout } = spawnSync("bash", ["--norc", "-c", script], { cwd, env, encoding: "utf8" });
+  expect(stdout.replaceAll(tmp, "~")).toMatch(/^~\/tmp\.\w{10}\n~\/my app\.\w{10}\nown\.\w{6}\n$/);
 });
 
 onLinux("a sandbox that starts but does not hold is refused (needs Linux: bubblewrap)", async () => {
