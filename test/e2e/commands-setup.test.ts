@@ -53,7 +53,7 @@ test("allow widens the user's own config, and refuses what is no host or port", 
   expect(readFileSync(file, "utf8")).toBe(written);
 });
 
-describe.runIf(process.platform === "linux")("on Linux, a run stops before spending", () => {
+describe.runIf(process.platform === "linux")("a run stops before spending (needs Linux: bubblewrap)", () => {
   test("when the sandbox is not installed", async () => {
     const bin = scratch();
     const folder = process.env.PATH.split(":").find((entry) => existsSync(join(entry, "git")));

@@ -11,22 +11,25 @@ const PLAN = { "plan.md": planOf({ a: [] }) };
 const onLinux = test.runIf(process.platform === "linux");
 const SERVER = `node -e 'require("http").createServer().listen(process.env.PORT)' >/dev/null 2>&1 & sleep 3; echo built`;
 
-onLinux("a silent endpoint is left, a slow command is not, and no server outlives the run (Linux)", async () => {
-  const replies = [undefined, stall(), bash(SERVER)];
-  const { dir, home, json, events, model } = await cliProject({
-    files: { ...PLAN, ".slipway/config.toml": "stall_seconds = 2\n" },
-    env: { ANTHROPIC_API_KEY_1: "first-key" },
-    script: team({ developer: () => (replies.length > 0 ? replies.shift() : answer(done())) }),
-  });
-  const built = await json("build", "plan.md", "--yes");
-  expect(built, built.stderr).toMatchObject({ exitCode: 0 });
-  expect(built.stderr).toContain("The model was silent for 2 s. Trying again.");
-  expect(model.requests.slice(1, 3).map(({ apiKey }) => apiKey)).toEqual(["first-key", model.env.ANTHROPIC_API_KEY]);
-  expect(model.requests.flatMap(({ results }) => results.map(({ text }) => text))).toContain("built");
-  expect(events().filter(({ type }) => type === "task.returned")).toEqual([]);
-  expect((await json("usage")).summary.total_api_calls).toBe(model.requests.length);
-  await until(() => processesIn(dir, home).length === 0);
-});
+onLinux(
+  "a silent endpoint is left, a slow command is not, and no server outlives the run (needs Linux: /proc)",
+  async () => {
+    const replies = [undefined, stall(), bash(SERVER)];
+    const { dir, home, json, events, model } = await cliProject({
+      files: { ...PLAN, ".slipway/config.toml": "stall_seconds = 2\n" },
+      env: { ANTHROPIC_API_KEY_1: "first-key" },
+      script: team({ developer: () => (replies.length > 0 ? replies.shift() : answer(done())) }),
+    });
+    const built = await json("build", "plan.md", "--yes");
+    expect(built, built.stderr).toMatchObject({ exitCode: 0 });
+    expect(built.stderr).toContain("The model was silent for 2 s. Trying again.");
+    expect(model.requests.slice(1, 3).map(({ apiKey }) => apiKey)).toEqual(["first-key", model.env.ANTHROPIC_API_KEY]);
+    expect(model.requests.flatMap(({ results }) => results.map(({ text }) => text))).toContain("built");
+    expect(events().filter(({ type }) => type === "task.returned")).toEqual([]);
+    expect((await json("usage")).summary.total_api_calls).toBe(model.requests.length);
+    await until(() => processesIn(dir, home).length === 0);
+  },
+);
 
 test("stalls between real progress never pause a run, and endless ones pause it with no attempt used", async () => {
   const usage = { inputTokens: 1, outputTokens: 1, cacheReadTokens: 0, cacheWriteTokens: 0, costUsd: 0.01 };
