@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { unique } from "../core/lists.ts";
 import type { Role } from "../core/role.ts";
 import type { Warn } from "../store/config/layer.ts";
 import { ownRoleName } from "../store/config/role-names.ts";
@@ -112,7 +113,7 @@ function override(base: Role, file: RoleFile, note: Warn): Role {
     ...base,
     description: file.description ?? base.description,
     prompt: file.body || base.prompt,
-    tools: [...new Set(asked)].filter((tool) => permitted.has(tool)),
+    tools: unique(asked).filter((tool) => permitted.has(tool)),
     provider: file.provider ?? base.provider,
     model: file.model ?? base.model,
     maxTurns: file.maxTurns ?? base.maxTurns,

@@ -1,5 +1,7 @@
 // Which provider runs a role, and which stands in when it cannot.
+
 import { UsageError } from "../core/errors.ts";
+import { unique } from "../core/lists.ts";
 import type { Role } from "../core/role.ts";
 import { DEFAULT_PROVIDER } from "../store/config/defaults.ts";
 import type { Config } from "../store/config/types.ts";
@@ -127,7 +129,7 @@ export class Router implements Provider {
   }
 
   #chain(first: string): string[] {
-    const chain = [...new Set([first, ...(this.#config.providers[first]?.fallback ?? [])])];
+    const chain = unique([first, ...(this.#config.providers[first]?.fallback ?? [])]);
     for (const name of chain) this.#named(name);
     return chain;
   }

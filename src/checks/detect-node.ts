@@ -3,10 +3,12 @@ import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { type CheckKind, isTestCheck } from "../core/evidence.ts";
+import { unique } from "../core/lists.ts";
 import { nodeManager } from "../core/package-managers.ts";
 import { type Found, filesIn, isInside, projectDirs } from "./detect-tree.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
 import { toolOf } from "./tools/index.ts";
-import { type Call, callsOf, type Manifest, readManifest } from "./tools/support/calls.ts";
+import { type Call, callsOf } from "./tools/support/calls.ts";
 import { watchCause } from "./tools/support/causes.ts";
 import { fixes } from "./tools/support/rewrites.ts";
 import type { Tree } from "./tree.ts";
@@ -52,9 +54,7 @@ async function managerOf(tree: Tree, dir: string): Promise<string> {
 
 async function workspacesOf(tree: Tree, dir: string, { workspaces }: Manifest): Promise<string[]> {
   const pnpm = parseDocument((await tree.read(join(dir, "pnpm-workspace.yaml"))) ?? "");
-  const listed =
-    (pnpm.errors.length === 0 && pnpm.toJS()?.packages) ||
-    (Array.isArray(workspaces) ? workspaces : workspaces?.packages);
+  const listed = (pnpm.errors.length === 0 && pnpm.toJS()?.packages) || workspaces;
   const globs = (Array.isArray(listed) ? listed : []).map((glob) => String(glob).replace(/\/$/, "")).filter(Boolean);
   const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
   const isMember = picomatch(
@@ -73,7 +73,7 @@ async function candidate(tree: Tree, dir: string, kind: CheckKind, command: stri
   return { kind: tool?.kind ?? kind, command, ...(tool && { tool: tool.name }), dir, language: "node", calls };
 }
 
-async function fromScripts(tree: Tree, dir: string, manager: string, { scripts = {} }: Manifest): Promise<Candidate[]> {
+async function fromScripts(tree: Tree, dir: string, manager: string, { scripts }: Manifest): Promise<Candidate[]> {
   const found: Candidate[] = [];
   for (const [kind, names] of SCRIPTS) {
     const commands = names
@@ -125,7 +125,7 @@ export async function detectNode(tree: Tree): Promise<Found[]> {
     tops.map(async (dir) => workspacesOf(tree, dir, await readManifest(tree.read, dir))),
   );
   const inWorkspace = new Set(members.flat());
-  const dirs = [...new Set([...tops, ...[...inWorkspace].sort()])];
+  const dirs = unique([...tops, ...[...inWorkspace].sort()]);
   const found: Candidate[] = [];
   for (const dir of dirs) {
     const names = (call: Call) => call.args.some((arg) => join(call.cwd, arg.replace(/^--\w+=/, ""), ".") === dir);

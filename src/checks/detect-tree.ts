@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path/posix";
 import type { Check } from "../core/evidence.ts";
+import { unique } from "../core/lists.ts";
 import type { Tree } from "./tree.ts";
 
 /** A check that has no name yet. */
@@ -16,7 +17,7 @@ export function projectDirs(tree: Tree, manifests: string[]): string[] {
   const files = tree.files.filter(
     (file) => manifests.includes(basename(file)) && file.split("/").length <= 3 && !NOT_A_PROJECT.test(file),
   );
-  return [...new Set(files.map((file) => dirname(file)))].sort(
+  return unique(files.map((file) => dirname(file))).sort(
     (a, b) => Number(b === ".") - Number(a === ".") || (a < b ? -1 : 1),
   );
 }

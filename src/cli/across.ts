@@ -1,7 +1,9 @@
 // The terminal around one operation in many projects.
+
 import { resolve } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { EXIT } from "../core/exit.ts";
+import { unique } from "../core/lists.ts";
 import { count, dollars, oneLine } from "../core/text.ts";
 import type { Across, AcrossOptions, Visited } from "../operations/across/across.ts";
 import { describeSpend } from "../report/usage-text.ts";
@@ -81,7 +83,7 @@ export function conclude<Result>(
       usd + unpricedTokens > 0 ? describeSpend({ usd, unpricedTokens }) : "-",
       asCell(detail),
     ]);
-    const tally = [...new Set(statuses)].map((one) => `${statuses.filter((other) => other === one).length} ${one}`);
+    const tally = unique(statuses).map((one) => `${statuses.filter((other) => other === one).length} ${one}`);
     const hint = rows.some(({ project }) => project.foreign) ? ["--all takes other people's repositories too."] : [];
     const total = `${count(rows.length, "project")}: ${tally.join(", ")}. Cost: ${describeSpend({ usd: costUsd, unpricedTokens })}.`;
     say([table([["PROJECT", "STATE", "COST", "DETAIL"], ...cells]), "", total, ...reasons, ...hint].join("\n"));

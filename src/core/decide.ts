@@ -6,6 +6,7 @@ import type { Happening } from "./events.ts";
 import { ENGINE, fixesToAssign, unsettledFindings } from "./findings.ts";
 import { gate, workReasons } from "./gate.ts";
 import { nextForGoal } from "./goal-steps.ts";
+import { unique } from "./lists.ts";
 import { stillStands } from "./review.ts";
 import { reviewSteps } from "./review-schedule.ts";
 import { bringsNothing, intakeSteps } from "./route.ts";
@@ -143,8 +144,7 @@ function canSeal(state: RunState): boolean {
 function ending(state: RunState, obstacles: Obstacle[]): Decision["end"] {
   obstacles.push(...spentCycles(state, unsettledFindings(state)));
   const [first] = obstacles;
-  if (first)
-    return { type: "run.paused", reasons: [...new Set(obstacles.map(({ reason }) => reason))], next: first.next };
+  if (first) return { type: "run.paused", reasons: unique(obstacles.map(({ reason }) => reason)), next: first.next };
   const { approved, reasons } = gate(state);
   if (approved) return { type: "run.finished", status: "approved", reasons };
   const causes = [...state.failures.keys()].flatMap((key) => lastingFailure(state, key) ?? []);

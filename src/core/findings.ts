@@ -1,6 +1,6 @@
 // A finding's life: open, fixing, fixed, and closed only by the reviewer that raised it.
 import type { EventOf } from "./events.ts";
-import { groupBy } from "./lists.ts";
+import { groupBy, unique } from "./lists.ts";
 import type { ReportedFinding } from "./results.ts";
 import { cycleLimit, ownerOf } from "./specialists.ts";
 import type { FindingState, Handlers, RunState, TaskState } from "./state.ts";
@@ -54,7 +54,7 @@ export function fixesToAssign(state: RunState): Array<{ task: Task; findings: st
       kind: "fix",
       detail: findings.map(({ finding }) => finding.title).join("; "),
       depends: [],
-      covers: [...new Set(findings.flatMap(({ criterion }) => criterion ?? []))],
+      covers: unique(findings.flatMap(({ criterion }) => criterion ?? [])),
       paths: owner ? first.finding.allowedPaths : first.finding.file ? [first.finding.file] : [],
       owner,
     };

@@ -1,6 +1,8 @@
 // New work on its way through specify and plan, until it is approved.
+
 import { draftOf } from "./draft.ts";
 import { isSerious } from "./findings.ts";
+import { unique } from "./lists.ts";
 import { dropQueueFrom } from "./queue.ts";
 import { raiseSize, sizeOfPlan } from "./size.ts";
 import { awaitsEditReview, editsSpec } from "./spec-edits.ts";
@@ -19,7 +21,7 @@ export const intakeHandlers: Handlers = {
     state.grown ||= !work.replaces && state.intakes.length + state.tasks.size > 0;
     state.intakes.push(intakeOf(work));
     const earlier = work.replaces ? [] : state.source.taken;
-    if (source) state.source = { ...source, taken: [...new Set([...earlier, ...source.taken])] };
+    if (source) state.source = { ...source, taken: unique([...earlier, ...source.taken]) };
     state.spend.sprintUsd = 0;
   },
   "spec.written": onIntake((intake, { spec }) => {

@@ -1,4 +1,4 @@
-export function unique<Item>(items: Item[]): Item[] {
+export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 

@@ -1,5 +1,7 @@
 // When each reviewer reads what.
+
 import { sawFix, unsettledFindings } from "./findings.ts";
+import { unique } from "./lists.ts";
 import { commitAt, cursorOf, requiredReviewers, unreviewed } from "./review.ts";
 import { queueIsTrusted } from "./schedule.ts";
 import type { CriterionState, RunState } from "./state.ts";
@@ -54,7 +56,7 @@ function pieceEnd(state: RunState, from: number, limit: number): number {
 function reviewOf(state: RunState, role: string, from: number, to: number): StepOf<"review"> {
   const tasks = tasksBetween(state, from, to);
   const covered = role === "qa" ? tasks.flatMap((id) => state.tasks.get(id)?.task.covers ?? []) : [];
-  const criteria = [...new Set(covered)].filter((id) => isBuilt(state, state.criteria.get(id), to));
+  const criteria = unique(covered).filter((id) => isBuilt(state, state.criteria.get(id), to));
   const findings = unsettledFindings(state)
     .filter((finding) => finding.role === role)
     .filter((finding) => sawFix(state, finding, to) || tasks.includes(finding.fixTask ?? ""))

@@ -1,4 +1,5 @@
 // A scope is a part of the repository with a developer of its own. Tasks belong to one by their paths.
+import { unique } from "./lists.ts";
 import type { RunState } from "./state.ts";
 import type { Scope, Team } from "./team.ts";
 import { freshId, some } from "./text.ts";
@@ -45,7 +46,7 @@ export function withIntegration(state: RunState, tasks: Task[]): Task[] {
   const apart = tasks.filter((task) => !task.imported && !joined.has(task.id) && scopeOf(state.team, task));
   if (apart.length === 0) return tasks;
   const id = freshId("integration", new Set(tasks.map((task) => task.id)));
-  const covers = [...new Set(apart.flatMap((task) => task.covers))];
+  const covers = unique(apart.flatMap((task) => task.covers));
   return [...tasks, { id, detail: INTEGRATION, depends: apart.map((task) => task.id), covers }];
 }
 

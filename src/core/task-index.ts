@@ -1,4 +1,5 @@
 // Keeps the indexes over tasks in step with their statuses.
+import { unique } from "./lists.ts";
 import type { RunState, TaskState, TaskStatus } from "./state.ts";
 import type { Criterion, Task } from "./work.ts";
 
@@ -107,7 +108,7 @@ export function reindex(state: RunState): void {
 }
 
 export function dependenciesOf(state: RunState, { task }: TaskState): TaskState[] {
-  return [...new Set(task.depends)].flatMap((id) => state.tasks.get(id) ?? []);
+  return unique(task.depends).flatMap((id) => state.tasks.get(id) ?? []);
 }
 
 function measureChains(state: RunState, tasks: TaskState[]): void {

@@ -1,4 +1,5 @@
 // What a run knows of its tracker, and what a person's changes there do to the plan.
+import { unique } from "./lists.ts";
 import { dependencyProblems } from "./plan.ts";
 import type { Handlers, RunState, TaskState } from "./state.ts";
 import { criteriaOf, reindex } from "./task-index.ts";
@@ -91,7 +92,7 @@ function amend(state: RunState, criterion: Criterion): void {
     const priority = mostUrgent(covered);
     const detail = task.detail === before.text ? criterion.text : task.detail;
     const kept = task.depends.filter((id) => !tasksOf(before).includes(id));
-    const depends = [...new Set([...kept, ...covered.flatMap(tasksOf)])].filter((id) => id !== task.id);
+    const depends = unique([...kept, ...covered.flatMap(tasksOf)]).filter((id) => id !== task.id);
     entry.task = { ...task, detail, priority, depends };
     const grew = depends.some((id) => !task.depends.includes(id));
     if (grew && hasCycle(state)) entry.task.depends = task.depends;

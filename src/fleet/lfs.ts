@@ -1,5 +1,7 @@
 // Git moves only the pointers of LFS files. Their content goes through the remote's own LFS store.
+
 import { UsageError } from "../core/errors.ts";
+import { unique } from "../core/lists.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 
 const ATTRIBUTES = ":(glob)**/.gitattributes";
@@ -48,5 +50,5 @@ export async function lfsCommits(repo: Repo, parcel: string): Promise<string[]> 
     `^${named[0]}`,
     "--",
   ];
-  return [...new Set([...named, ...(await repo.git(search)).split("\n").filter(Boolean)])];
+  return unique([...named, ...(await repo.git(search)).split("\n").filter(Boolean)]);
 }

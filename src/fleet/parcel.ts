@@ -1,7 +1,9 @@
 // A parcel is a commit. Its files are a job or its return, and its parents are the commits that those name.
+
 import { mkdir, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { unique } from "../core/lists.ts";
 import { listEntries, readBlobs } from "../workspace/git/objects.ts";
 import { writeCommit } from "../workspace/git/overlay.ts";
 import type { Repo } from "../workspace/git/repo.ts";
@@ -26,7 +28,7 @@ export async function pack(repo: Repo, { contents, commits, dir, files }: Packin
   const message = "Carry a step between machines";
   const empty = await repo.git(["mktree"]);
   const tree = await writeCommit(repo, { parent: commits[0] as string, tree: empty, message, writes });
-  return repo.commitTree(tree, [...new Set(commits)], message);
+  return repo.commitTree(tree, unique(commits), message);
 }
 
 /** Writes its files into `dir`. */

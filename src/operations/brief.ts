@@ -1,10 +1,12 @@
 // Opens the run that turns raw notes into a brief.
+
 import { existsSync, realpathSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { FRAME, REFINE } from "../core/brief.ts";
 import type { Errand } from "../core/errands.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
+import { unique } from "../core/lists.ts";
 import { fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import type { RunState } from "../core/state.ts";
 import { clip, slug } from "../core/text.ts";
@@ -31,7 +33,7 @@ export interface Notes {
 export function readNotes(root: string, files: string[]): Notes {
   const found = files.map((file) => [resolve(file), resolve(root, file)].find((path) => existsSync(path)) ?? file);
   let room = MAX_NOTES;
-  const texts = [...new Set(found)].map((path) => {
+  const texts = unique(found).map((path) => {
     const text = readTextFile(path);
     if (text.includes("\0")) throw new UsageError(`${path} is not text.`, "Save it as plain text or Markdown.");
     room -= text.length;
@@ -40,7 +42,7 @@ export function readNotes(root: string, files: string[]): Notes {
   });
   const text = paragraphs(...texts);
   if (!text) throw new UsageError("There is nothing in the notes.", "Name one or more text files.");
-  return { paths: [...new Set(found.map((path) => realpathSync(path)))], text };
+  return { paths: unique(found.map((path) => realpathSync(path))), text };
 }
 
 export function openBrief(repo: Repo, { paths, text }: Notes, options: Omit<BriefInput, "files">): Promise<OpenedRun> {

@@ -1,3 +1,4 @@
+import { unique } from "../core/lists.ts";
 import type { Criterion } from "../core/work.ts";
 import { fingerprint, idMaker } from "./ids.ts";
 
@@ -20,7 +21,7 @@ export function newCriteria(known: Criterion[], incoming: Criterion[]): Criterio
     if (!renamed.has(criterion.id)) renamed.set(criterion.id, id);
   }
   for (const criterion of added) {
-    criterion.depends &&= [...new Set(criterion.depends.map((id) => renamed.get(id) ?? id))].filter(
+    criterion.depends &&= unique(criterion.depends.map((id) => renamed.get(id) ?? id)).filter(
       (id) => id !== criterion.id,
     );
   }

@@ -1,3 +1,4 @@
+import { unique } from "../core/lists.ts";
 import type { Criterion } from "../core/work.ts";
 import { hashOf } from "../store/hash.ts";
 
@@ -43,6 +44,6 @@ export function resolveDependencies(items: Array<{ id: string; depends?: string[
   const ids = new Set(items.map(({ id }) => id));
   const bySlug = new Map(items.map(({ id }) => [slug(id) || id, id]));
   for (const item of items) {
-    item.depends &&= [...new Set(item.depends.map((id) => (ids.has(id) ? id : (bySlug.get(slug(id)) ?? id))))];
+    item.depends &&= unique(item.depends.map((id) => (ids.has(id) ? id : (bySlug.get(slug(id)) ?? id))));
   }
 }

@@ -1,3 +1,4 @@
+import { unique } from "../core/lists.ts";
 import type { Entry, Progress } from "./format.ts";
 import { firstError, inspect } from "./inspect.ts";
 import type { Marks } from "./types.ts";
@@ -19,7 +20,7 @@ export function changedMarks(before: Uint8Array, after: Uint8Array, name: string
   const changed = inspect(after, name).entries.filter(
     (entry) => !(earlier.get(entry.id)?.has(state(entry)) ?? state(entry) === state()),
   );
-  return [...new Set(changed.map(({ id }) => id))];
+  return unique(changed.map(({ id }) => id));
 }
 
 function progressOf(marks: Marks): Progress {

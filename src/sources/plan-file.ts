@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
+import { unique } from "../core/lists.ts";
 import { oneLine } from "../core/text.ts";
 import type { Criterion, Plan, Task } from "../core/work.ts";
 import { LINE_END } from "./document.ts";
@@ -28,7 +29,7 @@ export function renderPlan(given: Plan, { title, approved }: { title: string; ap
   const others = [...unwritten.values()].flatMap((criterion) => renderListed(criterion, false));
 
   const ids = plan.criteria.map(({ id }) => id);
-  const asWritten = [...new Set([...plan.tasks.flatMap(({ covers }) => covers), ...ids])];
+  const asWritten = unique([...plan.tasks.flatMap(({ covers }) => covers), ...ids]);
   const order = isDeepStrictEqual(ids, asWritten) ? "" : `criteria_order: ${JSON.stringify(ids)}\n`;
   const frontmatter = stringify({ name: oneLine(title), approved }, { lineWidth: 0 });
   const parts = [

@@ -1,4 +1,5 @@
 import { isCodePath, isTestPath } from "../checks/evidence/test-files.ts";
+import { unique } from "../core/lists.ts";
 import { describeCriterion, describeFinding, fenced, paragraphs, section } from "../core/prompt-parts.ts";
 import { tasksBetween } from "../core/review-schedule.ts";
 import { atLeast } from "../core/size.ts";
@@ -54,7 +55,7 @@ function describeBuilt(state: RunState, { task, submission, accepted }: TaskStat
   const criteria = task.covers.flatMap((id) => state.criteria.get(id)?.criterion.text ?? []);
   const files = submission?.files ?? [];
   const isUntested = files.some(isCodePath) && !files.some(isTestPath);
-  const excepted = [...new Set(accepted.map(({ test }) => test))];
+  const excepted = unique(accepted.map(({ test }) => test));
   return [
     `${task.id}: ${clip(task.detail, 1200)}`,
     ...(withCriteria ? criteria : [])

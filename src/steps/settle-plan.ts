@@ -1,4 +1,5 @@
 // Adds to a planner's answer what the engine knows, and a planner may forget.
+import { unique } from "../core/lists.ts";
 import { clip, firstLine, freshId, slug } from "../core/text.ts";
 import { type Criterion, mostUrgent, type Plan, type ProjectKind, type Task } from "../core/work.ts";
 
@@ -72,7 +73,7 @@ function inSourceOrder(tasks: Task[], draft: Plan, due: Criterion[]): Task[] {
     const needed = own.flatMap(({ depends = [] }) => depends.flatMap((id) => builders.get(id) ?? []));
     return {
       ...task,
-      depends: [...new Set([...task.depends, ...needed.filter((id) => id !== task.id)])],
+      depends: unique([...task.depends, ...needed.filter((id) => id !== task.id)]),
       priority: mostUrgent(own),
     };
   });

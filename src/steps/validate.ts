@@ -1,5 +1,7 @@
 // The engine's own run of a goal's validate commands.
+
 import type { GoalState, Validation, Yardstick } from "../core/goal.ts";
+import { unique } from "../core/lists.ts";
 import { type Write, writeCommit } from "../workspace/git/overlay.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import type { ExecResult } from "../workspace/types.ts";
@@ -27,7 +29,7 @@ async function withScriptsAsFixed(repo: Repo, commit: string, { files, scripts }
   const writes = files.map(
     ({ path, text, executable }): Write => ({ path, content: text, mode: executable ? "100755" : "100644" }),
   );
-  for (const [path, text] of await repo.readFiles(commit, [...new Set(scripts.map(({ manifest }) => manifest))])) {
+  for (const [path, text] of await repo.readFiles(commit, unique(scripts.map(({ manifest }) => manifest)))) {
     const manifest = JSON.parse(text);
     const fixed = scripts.filter(
       (script) => script.manifest === path && manifest.scripts?.[script.name] !== script.text,

@@ -1,7 +1,9 @@
 // The paths that a task's diff is held to: a specialist's allowed_fix_paths, or a scope's write_paths.
+
 import { posix } from "node:path";
 import { isDocsPath, isTestPath } from "../checks/evidence/test-files.ts";
 import type { Happening } from "../core/events.ts";
+import { unique } from "../core/lists.ts";
 import { isInScope, scopeOf } from "../core/scopes.ts";
 import type { RunState, TaskState } from "../core/state.ts";
 import { some } from "../core/text.ts";
@@ -14,7 +16,7 @@ const MAX_PATHS = 5;
 export function fixPaths(named: string[] | undefined, files: string[]): string[] | undefined {
   if (!named?.length) return undefined;
   const folders = new Set(files.map((file) => posix.dirname(file)));
-  const paths = [...new Set(named.map((path) => fromRoot(posix.normalize(path.trim()), folders)))];
+  const paths = unique(named.map((path) => fromRoot(posix.normalize(path.trim()), folders)));
   const isExact = (path: string): boolean => !/^(\/|\.\.(\/|$)|\.$)|\*|\/$/.test(path) && !folders.has(path);
   const behaviour = paths.filter((path) => !isTestPath(path) && !isDocsPath(path));
   return paths.every(isExact) && paths.length <= MAX_PATHS && behaviour.length <= MAX_BEHAVIOUR_PATHS

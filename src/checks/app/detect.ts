@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { nodeManager, pythonRunner } from "../../core/package-managers.ts";
 import { quote } from "../../core/shell.ts";
 import type { ProjectKind } from "../../core/work.ts";
+import { type Manifest, readManifest } from "../manifest.ts";
 import type { Tree } from "../tree.ts";
-import { type Manifest, readManifest } from "./manifest.ts";
 import { programCommand } from "./program.ts";
 import { kindAskedFor } from "./spec-kind.ts";
 
@@ -19,8 +19,8 @@ const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|c|cpp|swift)$/;
 /** How to start the project's app. The command may use `PORT`. */
 export async function detectApp(tree: Tree): Promise<{ start?: string }> {
   if (tree.files.includes("init.sh")) return { start: "bash init.sh" };
-  const { scripts, packageManager } = await readManifest(tree);
-  const script = ["dev", "start"].find((name) => scripts[name] && !isOnlyWatcher(scripts[name]));
+  const { scripts, packageManager } = await readManifest(tree.read);
+  const script = ["dev", "start"].find((name) => scripts[name] && !isOnlyWatcher(String(scripts[name])));
   const python = await pythonServer(tree);
   // Beside a Python server, the script only builds or serves its assets.
   if (python) return { start: python };
@@ -32,7 +32,7 @@ export async function detectApp(tree: Tree): Promise<{ start?: string }> {
 
 /** What the project holds decides. The spec does when there is no code yet, or when it clearly asks for a web app. */
 export async function projectKind(tree: Tree, specText: string): Promise<ProjectKind> {
-  const manifest = await readManifest(tree);
+  const manifest = await readManifest(tree.read);
   if (await holdsWebApp(tree, manifest)) return "web";
   const asked = kindAskedFor(specText);
   if (!tree.files.some((path) => SOURCE.test(path))) return asked.kind ?? "library";
@@ -67,7 +67,10 @@ async function holdsWebApp(tree: Tree, manifest: Manifest): Promise<boolean> {
   if (STATIC_PAGES.some((path) => tree.files.includes(path))) return true;
 
   const parts = tree.files.filter((path) => APP_PACKAGE.test(path) && !path.includes("docs"));
-  const manifests = [manifest, ...(await Promise.all(parts.map((path) => readManifest(tree, path))))];
+  const manifests = [
+    manifest,
+    ...(await Promise.all(parts.map((path) => readManifest(tree.read, posix.dirname(path))))),
+  ];
   for (const { scripts, dependencies } of manifests) {
     const script = `${scripts.dev ?? ""} ${scripts.start ?? ""}`.trim();
     if (script && (WEB_SCRIPT.test(script) || Object.keys(dependencies).some((name) => WEB_PACKAGE.test(name)))) {

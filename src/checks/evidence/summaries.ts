@@ -1,4 +1,5 @@
 import { type Check, type CheckSummary, isTestCheck } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import { clip } from "../../core/text.ts";
 import { notRun } from "../run-check.ts";
 import type { Lab } from "./lab.ts";
@@ -48,7 +49,7 @@ function notesOn({ check, before, after }: Trial): string[] {
   else if (before?.status === "failed" && after.status === "failed") {
     notes.push(
       before.errors.some(({ file }) => file)
-        ? `Red already, which blocks nothing: errors in ${listOf([...new Set(before.errors.flatMap(({ file }) => file ?? []))])}`
+        ? `Red already, which blocks nothing: errors in ${listOf(unique(before.errors.flatMap(({ file }) => file ?? [])))}`
         : `Red already, which blocks nothing. Weaker evidence: it lists no errors, so new ones ${isTestCheck(check) ? "show only in what it prints" : "cannot be told from old"}.`,
     );
   }

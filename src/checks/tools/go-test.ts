@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TestResult } from "../../core/evidence.ts";
-import { groupBy } from "../../core/lists.ts";
+import { groupBy, unique } from "../../core/lists.ts";
 import { escapePattern } from "../../core/text.ts";
 import { goErrors } from "./support/go-errors.ts";
 import { Paths } from "./support/paths.ts";
@@ -79,7 +79,7 @@ function packageTests(name: string, events: Event[], buildOutput: string, paths:
     errors.find(({ file = "" }) => dirname(file) === join(dir, ".")) ??
     errors[0] ??
     here.failure(output.get(undefined) ?? "");
-  const files = fileOf.size > 0 ? [...new Set(fileOf.values())] : [error.file];
+  const files = fileOf.size > 0 ? unique(fileOf.values()) : [error.file];
   return tests.concat(files.map((file) => ({ name: WHOLE_FILE, file, status: "failed", error })));
 }
 
@@ -92,7 +92,7 @@ export const goTest: Tool = {
 
   rewrite(args, _report, only) {
     const narrow = only.length > 0 && only.every((file) => file.endsWith("_test.go"));
-    const packages = [...new Set(only.map((file) => `./${dirname(file)}`))];
+    const packages = unique(only.map((file) => `./${dirname(file)}`));
     const rest = args.slice(1).flatMap((arg) => (narrow && arg === "./..." ? packages : arg));
     // Go's cache does not see what a test's child processes read, so it would replay a pass that no longer holds.
     return { args: ["test", "-json", "-count=1", ...rest.filter((arg) => arg !== "-failfast")], capture: "both" };

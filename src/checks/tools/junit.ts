@@ -1,4 +1,5 @@
 import type { TestResult } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import { parseJunit } from "./support/junit-xml.ts";
 import { NAME_SEPARATOR, type Tool } from "./tool.ts";
 
@@ -11,7 +12,7 @@ export const junit: Tool = {
       const file = test.file
         ? paths.file(test.file)
         : [classname, ...suites].map((title) => paths.file(title)).find((path) => paths.has(path));
-      const titles = [...new Set([...suites, classname])].filter(
+      const titles = unique([...suites, classname]).filter(
         (title) => title && paths.file(title) !== file && title !== test.name,
       );
       const name = paths.text([...titles, test.name].join(NAME_SEPARATOR));

@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import { EXIT } from "../../core/exit.ts";
+import { unique } from "../../core/lists.ts";
 import { isDone } from "../../core/task-index.ts";
 import { count } from "../../core/text.ts";
 import { possiblyOpenRuns, readRun } from "../../store/runs.ts";
@@ -13,7 +14,7 @@ export async function clean(flags: CommonFlags): Promise<number> {
   const repo = await openRepo(flags.projectDir ?? ".");
   const cleaned = await cleanLanes(repo, tell);
   const { removed } = cleaned;
-  const saved = [...new Set([...cleaned.saved, ...(await unlandedWork(repo))])];
+  const saved = unique([...cleaned.saved, ...(await unlandedWork(repo))]);
   if (flags.json) printJson({ removed, saved });
   else
     say(

@@ -1,7 +1,9 @@
 // Which projects a scan is for.
+
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.ts";
+import { unique } from "../../core/lists.ts";
 import { projectRoot } from "../../store/runs.ts";
 import { findProjects } from "../../store/scan.ts";
 import { GitError } from "../../workspace/git/run.ts";
@@ -38,7 +40,7 @@ export async function candidatesOf({ scan, paths = [], all }: Selection): Promis
     throw new UsageError(`There is no git repository under ${resolve(scan ?? ".")}.`);
   const from = scan === undefined ? undefined : realpathSync(scan);
   const accounts = from && !all ? await accountNames(from) : undefined;
-  return [...new Set([...found, ...named])].map((root) => ({
+  return unique([...found, ...named]).map((root) => ({
     name: (from && !named.has(root) && relative(from, root)) || basename(root),
     root,
     refusal: () => refusalOf(root, named.has(root) ? undefined : accounts),

@@ -1,4 +1,5 @@
 // What is red in the project as it stands, and since when.
+
 import { join } from "node:path";
 import type { Lab } from "../../checks/evidence/lab.ts";
 import { replayAt } from "../../checks/evidence/stories.ts";
@@ -6,6 +7,7 @@ import { fullNameOf, testsWith } from "../../checks/evidence/test-names.ts";
 import { storyPath } from "../../checks/stories/files.ts";
 import { WHOLE_FILE } from "../../checks/tools/tool.ts";
 import type { Check, CheckResult, Diagnostic, Story, TestResult } from "../../core/evidence.ts";
+import { unique } from "../../core/lists.ts";
 import type { Cause } from "../../core/work.ts";
 import { findCause, oncePerCommit, type Probe, type Seen } from "./bisect.ts";
 
@@ -23,7 +25,7 @@ export async function failuresOf(lab: Lab, commit: string, check: Check, result:
   if (result.status !== "failed") return [];
   const { repo } = lab.bench;
   const failed = testsWith("failed", result);
-  const files = failed.every(({ file }) => file) ? [...new Set(failed.flatMap(({ file }) => file ?? []))] : [];
+  const files = failed.every(({ file }) => file) ? unique(failed.flatMap(({ file }) => file ?? [])) : [];
   const runAt = oncePerCommit(async (at) => {
     const present = new Set(await repo.listFiles(at));
     const only = files.filter((file) => present.has(file));

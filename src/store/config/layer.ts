@@ -1,4 +1,5 @@
 import { isTable } from "../../core/json.ts";
+import { unique } from "../../core/lists.ts";
 import { toChecks } from "./checks.ts";
 import type { SettingPath, Table } from "./file.ts";
 import type { Settings } from "./schema.ts";
@@ -58,7 +59,7 @@ function mergeTable(earlier: Table, later: Table): Table {
     .map(([key, value]) => {
       const before = earlier[key];
       const adds = ADDITIVE.has(key) && Array.isArray(before) && Array.isArray(value);
-      return [key, adds ? [...new Set([...before, ...value])] : value];
+      return [key, adds ? unique([...before, ...value]) : value];
     });
   return { ...earlier, ...Object.fromEntries(changes) };
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
+import { unique } from "../../core/lists.ts";
 import { type Difference, type Entry, GITLINK } from "./objects.ts";
 import { ancestors, within } from "./paths.ts";
 import type { Repo } from "./repo.ts";
@@ -48,7 +49,7 @@ export async function findObstacles(
   const added = changed.filter(({ before }) => !before).map(({ path }) => path);
   const [folders, isAdded, underAdded] = [new Set(added.flatMap(ancestors)), new Set(added), within(added)];
   const clashes = [...staged.keys()].filter((path) => folders.has(path) || (underAdded(path) && !isAdded.has(path)));
-  return [...new Set([...obstacles, ...clashes.filter(notRemoved)])];
+  return unique([...obstacles, ...clashes.filter(notRemoved)]);
 }
 
 function same(a: Entry | undefined, b: Entry | undefined): boolean {

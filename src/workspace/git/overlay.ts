@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { unique } from "../../core/lists.ts";
 import { differences, type Entry, listEntries } from "./objects.ts";
 import { within } from "./paths.ts";
 import type { Repo } from "./repo.ts";
@@ -18,7 +19,7 @@ export async function overlay(repo: Repo, base: string, edits: Edit[], message: 
   const texts = edits.filter((edit) => "content" in edit);
   const [entries, ...copied] = await Promise.all([
     texts.length > 0 ? listEntries(repo, base) : undefined,
-    ...[...new Set(copies.map((edit) => edit.from))].map(async (from) => {
+    ...unique(copies.map((edit) => edit.from)).map(async (from) => {
       const wanted = within(copies.filter((edit) => edit.from === from).map((edit) => edit.path));
       const changed = (await differences(repo, base, from)).filter(({ path }) => wanted(path));
       return changed.map(({ path, after }) => ({ path, entry: after }));

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { unique } from "../../core/lists.ts";
 import { hashOf } from "../../store/hash.ts";
 import { stateHome } from "../../store/home.ts";
 import { realPath } from "../sandbox/paths.ts";
@@ -62,7 +63,7 @@ export class Repo {
   /** Staged, modified and untracked paths. A folder that is wholly untracked is one path, ending in `/`. */
   async dirtyPaths(): Promise<string[]> {
     const status = await this.git(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"]);
-    return [...new Set(fields(status).map((line) => line.slice(3)))].filter((path) => !path.startsWith(".slipway/"));
+    return unique(fields(status).map((line) => line.slice(3))).filter((path) => !path.startsWith(".slipway/"));
   }
 
   async emptyCommit(): Promise<string> {

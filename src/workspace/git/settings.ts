@@ -1,3 +1,4 @@
+import { unique } from "../../core/lists.ts";
 import { fields } from "./run.ts";
 
 /** What the user's git config means for the engine. */
@@ -21,7 +22,7 @@ export function readSettings(listing: Buffer): Settings {
       return [key, value];
     }),
   );
-  const named = (pattern: RegExp) => [...new Set([...config.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []))];
+  const named = (pattern: RegExp) => unique([...config.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []));
   const filters = named(/^filter\.(.+)\.(?:clean|smudge|process)$/);
   const identity = {
     name: config.get("user.name") || "Slipway",

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { unique } from "../../core/lists.ts";
 import { quote } from "../../core/shell.ts";
 import type { Place, Resident } from "../types.ts";
 import type { Slot } from "./slot.ts";
@@ -10,7 +11,7 @@ export function lend(place: Place, slot: Slot): { place: Place; stopResidents():
   const residents: Resident[] = [];
   const activate = (cwd = "."): string => {
     const nearest = venvs.find((venv) => `${posix.normalize(cwd)}/`.startsWith(`${posix.dirname(venv)}/`));
-    const folders = [...new Set(nearest ? [nearest, ...venvs] : venvs)].map((venv) => join(place.dir, venv));
+    const folders = unique(nearest ? [nearest, ...venvs] : venvs).map((venv) => join(place.dir, venv));
     const path = folders.map((folder) => `${folder}/bin:`).join("");
     return path && `export PATH=${quote(path)}"$PATH"; `;
   };

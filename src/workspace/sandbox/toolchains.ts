@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { unique } from "../../core/lists.ts";
 import { type Env, homeOf, packageRoot } from "../../store/home.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { words } from "./private-paths.ts";
@@ -49,7 +50,7 @@ export function findToolchains(user: Env, checkout: string): Toolchains {
   const searched = (user.PATH ?? "/usr/bin:/bin")
     .split(":")
     .filter((folder) => isAbsolute(folder) && !isWithin(realPath(folder), checkout));
-  const path = [...new Set([...searched, dirname(process.execPath)])];
+  const path = unique([...searched, dirname(process.execPath)]);
   const userBase = join(home, ".local");
   return {
     env: {

@@ -1,6 +1,8 @@
 // Which processes are the app's, and which ports they listen on. No port is ever probed unless it is found here.
+
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { unique } from "../../../core/lists.ts";
 
 export interface Census {
   pids: number[];
@@ -65,7 +67,7 @@ export function lsofCensus(group: number): Census {
     const env = { PATH: `${process.env.PATH}:/usr/sbin` };
     const { stdout, error } = spawnSync("lsof", ["-nPw", "-a", "-g", `${group}`, ...args], { encoding: "utf8", env });
     if (error) throw new Error(`lsof is needed to see which port the app opened: ${error.message}`);
-    return [...new Set([...stdout.matchAll(pattern)].map((match) => Number(match[1])))].sort((a, b) => a - b);
+    return unique([...stdout.matchAll(pattern)].map((match) => Number(match[1]))).sort((a, b) => a - b);
   };
   return { pids: numbers(/^p(\d+)$/gm, "-Fp"), ports: numbers(/^n.*:(\d+)$/gm, "-iTCP", "-sTCP:LISTEN", "-Fn") };
 }

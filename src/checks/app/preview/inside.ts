@@ -1,8 +1,10 @@
 // A program: runs in the lane's sandbox, starts the app there, and carries connections to it.
+
 import { constants, createServer } from "node:http2";
 import { connect } from "node:net";
 import { Duplex, pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
+import { unique } from "../../../core/lists.ts";
 import { App } from "../host/app.ts";
 import type { Greeting } from "../protocol.ts";
 import { SESSION_OPTIONS, START_PATH, type Started } from "./protocol.ts";
@@ -28,5 +30,5 @@ async function start({ command, ...greeting }: Greeting & { command: string }): 
   if (problem) return { problem };
   const page = Number(new URL(await app.url("/", "page")).port);
   setInterval(() => app.hasCrashed && process.exit(1), WATCH_MS);
-  return { ports: [...new Set([page, ...ports])], page };
+  return { ports: unique([page, ...ports]), page };
 }

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path/posix";
 import { type Command, parse, type SyntaxNode } from "unbash";
-import { parseJson } from "../../../core/json.ts";
 import { quote } from "../../../core/shell.ts";
+import { readManifest } from "../../manifest.ts";
 
 export type Read = (path: string) => Promise<string | undefined>;
 
@@ -20,14 +20,6 @@ export interface Call {
   fansOut?: boolean;
 }
 
-export interface Manifest {
-  scripts?: Record<string, unknown>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  workspaces?: string[] | { packages?: string[] };
-  packageManager?: string;
-}
-
 const LAUNCHER =
   /^(?:npx|pnpx|env|exec|time|cross-env|c8|nyc|dotenv|xvfb-run|uvx|(?:npm|pnpm|yarn) exec|(?:uv|poetry|pdm|pipenv|hatch|coverage) run|python[\d.]* -m)(?= |$)/;
 const LAUNCHER_VALUE =
@@ -36,11 +28,6 @@ const MANAGERS = ["npm", "pnpm", "yarn"];
 const FAN_OUT = /^(?:-r|-w|-ws|-F|-C|--(?:recursive|workspaces?|filter|prefix|dir|cwd)(?:=.*)?|workspaces?)$/;
 const SCRIPT_RUNNERS = ["turbo", "lerna", "nx", "npm-run-all", "run-s", "run-p", "concurrently", "wireit"];
 const CALL_LIMIT = 200;
-
-export async function readManifest(read: Read, dir: string): Promise<Manifest> {
-  // The package manager says what is wrong with a broken one when set-up runs.
-  return parseJson<Manifest>((await read(join(dir, "package.json"))) ?? "") ?? {};
-}
 
 function commandsIn(node: SyntaxNode): Command[] {
   if (node.type === "Command") return [node];
@@ -102,7 +89,7 @@ export async function callsOf(command: string, cwd: string, read: Read): Promise
       const at = args.findIndex((arg) => !/^(?:-|run$|run-script$)/.test(arg));
       const name = args[at] === "t" ? "test" : (args[at] ?? "");
       const rest = args.slice(at + 1).filter((arg) => arg !== "--");
-      const scripts = (await readManifest(read, dir)).scripts ?? {};
+      const { scripts } = await readManifest(read, dir);
       // pnpm and Yarn run an installed program when no script has the name.
       if (typeof scripts[name] !== "string") calls.push({ ...call, program: name, args: rest, source: undefined });
       for (const step of [`pre${name}`, name, `post${name}`]) {

@@ -1,3 +1,4 @@
+import { unique } from "../../../core/lists.ts";
 // Places tasks in columns, each to the right of all that it depends on.
 export interface Linked {
   id: string;
@@ -14,7 +15,7 @@ export interface Cell {
 /** Tasks with no links go in the first column while it is short, and otherwise in rows below the rest. */
 export function layOut(tasks: Linked[], columnsThatFit: number): Map<string, Cell> {
   const dependents = new Map<string, Linked[]>(tasks.map(({ id }) => [id, []]));
-  const known = ({ depends }: Linked): string[] => [...new Set(depends)].filter((id) => dependents.has(id));
+  const known = ({ depends }: Linked): string[] => unique(depends).filter((id) => dependents.has(id));
   for (const task of tasks) for (const id of known(task)) dependents.get(id)?.push(task);
   const unmet = new Map(tasks.map((task) => [task, known(task).length]));
   const cells = new Map<string, Cell>();

@@ -1,4 +1,5 @@
 // A label's issues. Slipway only reads them: the pull request closes them when it is merged.
+import { unique } from "../../../core/lists.ts";
 import { priorityOf } from "../../values.ts";
 import { readIssue, visible } from "../text.ts";
 import type { Adapter, Issue } from "../types.ts";
@@ -111,7 +112,7 @@ function issueOf(listed: Listed, comments: Issue["comments"], marked: string[] =
     status: "todo",
     outsider: !INSIDERS.includes(listed.author_association ?? ""),
     // Only a blocker in the backlog is waited for.
-    blockers: [...new Set([...blockers, ...marked])].map((id) => ({ id, open: false })),
+    blockers: unique([...blockers, ...marked]).map((id) => ({ id, open: false })),
     comments,
   };
 }

@@ -1,5 +1,7 @@
 // Follows a pull request until CI is green and no comment waits. It never merges.
+
 import { setTimeout } from "node:timers/promises";
+import { unique } from "../../../core/lists.ts";
 import type { Outcome } from "../../../core/outcome.ts";
 import { count, short, some } from "../../../core/text.ts";
 import { readRun } from "../../../store/runs.ts";
@@ -54,7 +56,7 @@ export async function watchPullRequest(options: WatchOptions): Promise<Watched> 
     const { feedback, ...sight } = await follow(to, offered, waitMinutes * 60_000, options.signal);
     const ending = { ...offered, ...sight, reasons: [...sight.reasons, ...offered.reasons], rounds };
     if (feedback.length === 0) return { ...ending, next: sight.ci === "green" ? undefined : next };
-    const topics = some([...new Set(feedback.map(({ topic }) => topic))]);
+    const topics = some(unique(feedback.map(({ topic }) => topic)));
     if (rounds === maxRounds)
       return { ...ending, reasons: [`Still open after ${count(rounds, "round")}: ${topics}.`], next };
     onProgress?.(`Round ${rounds + 1} of ${maxRounds}: ${topics}.`);
