@@ -15,12 +15,11 @@ import { branchRef, refsOf } from "../workspace/git/ref-names.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { recoverLanes } from "../workspace/lanes/upkeep.ts";
 import { shippable } from "../workspace/standing.ts";
-import { join } from "./join.ts";
+import { type JoinOptions, join } from "./join.ts";
 
-export interface CloseOptions {
+export interface CloseOptions extends JoinOptions {
   /** Merge what has landed and been reviewed, though the run is not approved. */
   partial?: boolean;
-  signal?: AbortSignal;
 }
 
 export async function closeRun(repo: Repo, config: Config, journal: Journal, options: CloseOptions): Promise<Closing> {
@@ -40,9 +39,7 @@ export async function closeRun(repo: Repo, config: Config, journal: Journal, opt
     );
   const from = await repo.resolve(branch ? `refs/heads/${branch}` : "HEAD");
   const result =
-    ship.commit === base
-      ? { commit: from ?? base }
-      : await join(repo, config, journal, from, ship.commit, options.signal);
+    ship.commit === base ? { commit: from ?? base } : await join(repo, config, journal, from, ship.commit, options);
   if ("reasons" in result) return { run, closed: false, ...result };
   if (result.commit !== (from ?? base)) await advanceCheckout(repo, { branch, from, to: result.commit });
 

@@ -12,6 +12,12 @@ import { mergeCommits } from "../workspace/git/close.ts";
 import type { Repo } from "../workspace/git/repo.ts";
 import { openWorkspace } from "../workspace/open.ts";
 
+export interface JoinOptions {
+  signal?: AbortSignal;
+  /** Told when closing will take a while, and why. */
+  onNote?(text: string): void;
+}
+
 /** The commit that holds both the person's work and the run's. One that is new is checked first. */
 export async function join(
   repo: Repo,
@@ -19,7 +25,7 @@ export async function join(
   { state, dir }: Journal,
   theirs: string | undefined,
   ours: string,
-  signal?: AbortSignal,
+  { signal, onNote }: JoinOptions,
 ): Promise<{ commit: string } | Pick<Closing, "reasons" | "next">> {
   if (!theirs) return { commit: ours };
   const { next, ...merged } = await combine(repo, state, theirs, ours);
@@ -27,6 +33,7 @@ export async function join(
     return { reasons: [`Your branch has moved, and conflicts with the run in ${some(merged.conflicts)}.`], next };
   if (merged.commit === ours || merged.commit === theirs) return merged;
 
+  onNote?.("Your branch has moved, so the checks run on the merge first.");
   const workspace = openWorkspace(repo, config);
   try {
     const judgement = await judgeBatch(await benchOf({ repo, config, dir, signal, lanes: workspace.lanes }), {

@@ -42,7 +42,10 @@ test("close moves nothing over a dirty file, a conflict or a red merge, and merg
 
   const mine = commit(dir, { "test/small.test.js": null, ...moduleFiles("mine") });
   writeFiles(dir, { "src/base.js": "unrelated, and unsaved" });
-  expect(await orchestrator.close()).toMatchObject({ closed: true, into: "main" });
+  const notes = [];
+  const closing = await orchestrator.close({ onNote: (text) => notes.push(text) });
+  expect(closing).toMatchObject({ closed: true, into: "main" });
+  expect(notes).toEqual([expect.stringContaining("the checks run on the merge")]);
   expect(git(dir, "log", "-1", "--format=%P")).toBe(`${mine} ${tip}`);
   expect(git(dir, "status", "--porcelain")).toBe(" M src/base.js");
 });

@@ -11,7 +11,7 @@ export async function close(run: string | undefined, flags: PullRequestFlags): P
   const orchestrator = new Orchestrator({ root: flags.projectDir ?? ".", config: configFor(flags) });
   const signal = interruption();
   try {
-    const closing = await orchestrator.close({ run, partial: flags.partial, signal });
+    const closing = await orchestrator.close({ run, partial: flags.partial, signal, onNote: tell });
     if (closing.untold) tell(closing.untold);
     const reasons = closing.reasons.map((reason) => `  - ${reason}`);
     const lines = closing.closed
