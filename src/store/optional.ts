@@ -25,6 +25,9 @@ const ADD: Record<NodeManager, string> = {
   bun: "bun add -d",
 };
 
+/** Its install script puts its program in place, and pnpm, for one, skips such scripts. */
+const FOR_NPM_ONLY = "opencode-ai";
+
 export function manifestIn(folder: string): Manifest {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 }
@@ -53,7 +56,7 @@ export function addCommand(names: string[], env: Env = process.env, root: string
   const [project = "", inside] = root.split("/node_modules/");
   if (inside !== undefined && basename(dirname(project)) !== "_npx" && existsSync(join(project, "package.json"))) {
     const manager = nodeManager((file) => existsSync(join(project, file))) ?? "npm";
-    return `cd ${quote(project)} && ${ADD[manager]} ${wanted}`;
+    if (manager === "npm" || !names.includes(FOR_NPM_ONLY)) return `cd ${quote(project)} && ${ADD[manager]} ${wanted}`;
   }
   return `npm install --prefix ${quote(ownFolder(env))} ${wanted}`;
 }

@@ -29,11 +29,10 @@ test("a missing package names the command that adds it, and is found where that 
 test("the command suits the way that Slipway was installed", () => {
   const dir = scratch();
   writeFiles(dir, { "app/package.json": "{}", "app/pnpm-lock.yaml": "", "_npx/1f/package.json": "{}" });
-  const command = (root) => addCommand(["opencode-ai"], { HOME: "/home/me" }, join(dir, root));
-  expect(command("app/node_modules/.pnpm/slipway@1/node_modules/slipway")).toContain(
-    `cd ${dir}/app && pnpm add -D 'opencode-ai@`,
-  );
-  for (const root of ["_npx/1f/node_modules/slipway", "lib/node_modules/slipway", "clone"]) {
+  const command = (root, name = "opencode-ai") => addCommand([name], { HOME: "/home/me" }, join(dir, root));
+  const underPnpm = "app/node_modules/.pnpm/slipway@1/node_modules/slipway";
+  expect(command(underPnpm, "@openai/codex-sdk")).toContain(`cd ${dir}/app && pnpm add -D '@openai/codex-sdk@`);
+  for (const root of [underPnpm, "_npx/1f/node_modules/slipway", "lib/node_modules/slipway", "clone"]) {
     expect(command(root)).toContain("npm install --prefix /home/me/.local/share/slipway-packages 'opencode-ai@");
   }
 });
