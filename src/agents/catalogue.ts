@@ -1,6 +1,6 @@
 // The agents that Slipway can run, and how a provider is made from its settings.
 import { messageOf, UsageError } from "../core/errors.ts";
-import { AGENT_KINDS, type AgentKind, type ProviderSettings } from "../store/config/types.ts";
+import type { ProviderSettings } from "../store/config/types.ts";
 import type { Env } from "../store/home.ts";
 import { anyAgent } from "./acp/agents.ts";
 import { type ClaudeCodeOptions, ClaudeCodeProvider } from "./claude/provider.ts";
@@ -13,7 +13,7 @@ import { RelayedProvider } from "./relay/provider.ts";
 const OPENAI = { baseUrl: "https://api.openai.com/v1", keyEnv: "OPENAI_API_KEY" };
 const GOOGLE = { baseUrl: "https://generativelanguage.googleapis.com", keyEnv: "GEMINI_API_KEY" };
 
-const DRIVERS: Record<Exclude<AgentKind, "claude" | "acp">, Driver> = drivers;
+const DRIVERS = new Map<string, Driver>(Object.entries(drivers));
 
 const CLAUDE_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_TOKEN$|USE_))/;
 
@@ -51,18 +51,24 @@ function claudeAt({ baseUrl, keyEnv, model }: ProviderSettings, options: ClaudeC
 
 /** Each agent is a provider by its own name, except `acp`, which is nothing without a command. */
 export const BUILT_IN: Record<string, ProviderSettings> = Object.fromEntries(
-  AGENT_KINDS.filter((agent) => agent !== "acp").map((agent) => [agent, { agent }]),
+  ["claude", ...DRIVERS.keys()].map((agent) => [agent, { agent }]),
 );
 
-export function takesEffort(agent: AgentKind): boolean {
-  return agent === "claude" || (agent !== "acp" && DRIVERS[agent].takesEffort === true);
+export function takesEffort(agent: string): boolean {
+  return agent === "claude" || DRIVERS.get(agent)?.takesEffort === true;
 }
 
 /** It costs nothing: each provider loads its runtime when it is first asked to run. */
 export function openProvider(name: string, settings: ProviderSettings, options: ClaudeCodeOptions): Provider {
   const { agent, baseUrl, keyEnv, model, api = "chat", command = [], env } = settings;
   if (agent === "claude") return baseUrl || keyEnv ? claudeAt(settings, options) : new ClaudeCodeProvider(options);
-  const driver = agent === "acp" ? anyAgent(api, command, env) : DRIVERS[agent];
+  const driver = agent === "acp" ? anyAgent(api, command, env) : DRIVERS.get(agent);
+  if (!driver) {
+    throw new UsageError(
+      `[providers.${name}] in your config has no agent named ${JSON.stringify(agent)}.`,
+      `Set its agent to one of ${[...Object.keys(BUILT_IN), "acp"].join(", ")}.`,
+    );
+  }
   const vendor = driver.api === "gemini" ? GOOGLE : OPENAI;
   return new RelayedProvider({
     ...options,

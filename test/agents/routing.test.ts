@@ -56,7 +56,8 @@ test("a project cannot name a program or an address", () => {
 });
 
 test("a provider that cannot be understood is named with its cause", async () => {
-  expect(() => configured('[providers.mine]\nmodel = "x"')).toThrow(/expected an agent/);
+  const unknown = configured('[providers.mine]\nmodel = "x"');
+  expect(() => routerFor(unknown.config, unknown)).toThrow(/\[providers.mine\] .* no agent named "mine"/);
   expect(() => configured('[providers.mine]\nagent = "acp"')).toThrow(/expected a command/);
   expect(() => configured('[providers.codex]\nbase_url = "https://me:pw@example.com"')).toThrow(/no login/);
   const { config } = configured('provider = "codx"');

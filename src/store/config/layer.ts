@@ -3,7 +3,7 @@ import { unique } from "../../core/lists.ts";
 import { toChecks } from "./checks.ts";
 import type { SettingPath, Table } from "./file.ts";
 import type { Settings } from "./schema.ts";
-import type { AgentKind, Config, ConfigOverrides } from "./types.ts";
+import type { Config, ConfigOverrides } from "./types.ts";
 
 /** One file's settings, in Slipway's own names. */
 export interface Layer {
@@ -37,7 +37,7 @@ export function toOverrides(settings: Settings): ConfigOverrides {
     setup: typeof setup === "string" ? [setup] : setup,
     env: mapValues(env, String),
     providers: Object.fromEntries(
-      Object.entries(providers).map(([name, given]) => [name, { agent: name as AgentKind, ...camelKeys(given) }]),
+      Object.entries(providers).map(([name, given]) => [name, { agent: name, ...camelKeys(given) }]),
     ),
     prices: mapValues(prices, ({ input, output, ...cache }) => ({ input, output, ...camelKeys(cache) })),
   };

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { CHECK_KINDS } from "../../core/evidence.ts";
 import { SPECIALISTS } from "../../core/team.ts";
-import { AGENT_KINDS } from "./types.ts";
 
 const text = z.string().trim().min(1);
 const texts = z.array(text);
@@ -39,7 +38,7 @@ const price = z.strictObject({
 });
 
 const provider = table({
-  agent: z.enum(AGENT_KINDS).describe("The agent that runs it. By default, the provider's name."),
+  agent: text.describe("The agent that runs it: a built-in provider's name, or acp. By default, the provider's name."),
   base_url: z.url({ protocol: /^https?$/ }).regex(/^[^@?#]*$/, "expected an address with no login or query"),
   key_env: variable.describe("The variable that holds the key. With a base_url, none is sent unless this is set."),
   model: text.describe("For a role that names none."),
@@ -53,9 +52,12 @@ const providers = z
   .record(z.string().regex(/^[\w-]+$/, "expected letters, digits, - and _"), provider)
   .superRefine((all, context) => {
     for (const [name, { agent = name, command }] of Object.entries(all)) {
-      const need = (message: string): void => context.addIssue({ code: "custom", path: [name], message });
-      if (!AGENT_KINDS.some((kind) => kind === agent)) need(`expected an agent, one of ${AGENT_KINDS.join(", ")}`);
-      else if ((agent === "acp") !== Boolean(command)) need('expected a command with agent = "acp", and only then');
+      if ((agent === "acp") === Boolean(command)) continue;
+      context.addIssue({
+        code: "custom",
+        path: [name],
+        message: 'expected a command with agent = "acp", and only then',
+      });
     }
   });
 

@@ -41,11 +41,8 @@ export interface AppConfig {
   browser?: string;
 }
 
-export const AGENT_KINDS = ["claude", "codex", "gemini", "opencode", "acp"] as const;
-export type AgentKind = (typeof AGENT_KINDS)[number];
-
 export interface ProviderSettings {
-  agent: AgentKind;
+  agent: string;
   baseUrl?: string;
   /** The variable that holds the key. */
   keyEnv?: string;
