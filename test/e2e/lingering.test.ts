@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { exchange } from "../../src/agents/claude/exchange.ts";
+import { startRuntime } from "../../src/agents/claude/runtime.ts";
 import { scratch, writeFiles } from "../support/repo.ts";
 
 const RESULT = { type: "result", subtype: "success", is_error: false, usage: {}, modelUsage: {}, total_cost_usd: 0 };
@@ -15,6 +16,6 @@ test("a runtime that gives its result, and then neither ends nor obeys SIGTERM, 
   const request = { cwd, prompt: "Go.", stallSeconds: 1000, signal: new AbortController().signal, onEvent() {} };
   const options = { cwd, env: { PATH: process.env.PATH }, pathToClaudeCodeExecutable: runtime };
 
-  expect(await exchange(request, options, {})).toEqual({ output: { summary: "done" } });
+  expect(await exchange(request, startRuntime(request.prompt, options), {})).toEqual({ output: { summary: "done" } });
   expect(() => process.kill(Number(readFileSync(join(cwd, "pid"), "utf8")), 0)).toThrow("ESRCH");
 });
