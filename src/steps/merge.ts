@@ -11,6 +11,9 @@ import { SetupError } from "../workspace/lanes/setup-error.ts";
 import { describeChange } from "./change.ts";
 import type { Performer, StepContext } from "./context.ts";
 
+/** Of a wordy task, where one fits in a subject. */
+const FIRST_CLAUSE = /^.{20,72}?(?=[.:;,] )/;
+
 export const merge: Performer<"merge"> = async ({ onto, tasks }, context) => {
   const { repo, state } = context;
   const merged: Omit<EventOf<"queue.merged">, "at"> = { type: "queue.merged", onto, entries: [], conflicts: [] };
@@ -68,8 +71,9 @@ async function withoutMarks({ repo, state }: StepContext, { base, work, files }:
 
 function messageFor({ state }: StepContext, { task, submission }: TaskState): string {
   const title = firstLine(task.detail).replace(/^[#*\s-]+|\*+$/g, "") || task.id;
+  const subject = task.kind === "fix" ? `Fix: ${title}` : title;
   return paragraphs(
-    clip(task.kind === "fix" ? `Fix: ${title}` : title, 72),
+    subject.length > 72 ? (FIRST_CLAUSE.exec(subject)?.[0] ?? clip(subject, 72)) : subject,
     submission?.summary,
     `Slipway-Run: ${state.charter.run}\nSlipway-Task: ${task.id}`,
   );
