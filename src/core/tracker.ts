@@ -27,7 +27,13 @@ export interface GitHubIssues {
   label?: string;
 }
 
-export type TrackerSource = LinearProject | GitHubIssues;
+/** What the journal keeps of each tracker, by its name. */
+export interface TrackerSources {
+  linear: LinearProject;
+  github: GitHubIssues;
+}
+
+export type TrackerSource = TrackerSources[keyof TrackerSources];
 
 export type IssueStatus = "todo" | "started" | "done" | "cancelled";
 

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { TRACKERS } from "../../sources/trackers/all.ts";
 import { type CommonFlags, lazily, positiveNumber, wholeNumber, withCommon } from "./flags.ts";
 
 export interface PullRequestFlags extends CommonFlags {
@@ -15,7 +16,7 @@ export interface PullRequestFlags extends CommonFlags {
 export function addTrackers(program: Command): void {
   const named = (name: string): Command => program.commands.find((command) => command.name() === name) as Command;
   named("build")
-    .addOption(new Option("--tracker <name>", "take the work from a tracker").choices(["linear", "github"]))
+    .addOption(new Option("--tracker <name>", "take the work from a tracker").choices(Object.keys(TRACKERS)))
     .option("--project <name>", "a Linear project that exists: its name, id or address")
     .option("--label <name>", "build the open GitHub issues that have this label")
     .option("--issue <number>", "take a GitHub issue as the request: its number or address");

@@ -4,12 +4,16 @@ import { UsageError } from "../../core/errors.ts";
 import type { Happening } from "../../core/events.ts";
 import type { Person } from "../../core/person.ts";
 import type { RunState } from "../../core/state.ts";
+import type { TrackerSource } from "../../core/tracker.ts";
+import type { Journal } from "../../store/journal.ts";
 import type { Repo } from "../../workspace/git/repo.ts";
 import type { Arrival, SourceInput } from "../arrival.ts";
+import { TRACKERS, type TrackerName } from "./all.ts";
 import { hasMarker } from "./linear/marker.ts";
+import type { Adapter } from "./types.ts";
 
 export interface TrackerInput {
-  tracker?: "linear" | "github";
+  tracker?: TrackerName;
   /** A Linear project that exists: its name, id or address. */
   project?: string;
   /** The open GitHub issues with this label are the backlog. */
@@ -37,6 +41,19 @@ export interface Opening {
   envFile?: string;
 }
 
+export interface Following {
+  root: string;
+  journal: Journal;
+  signal?: AbortSignal;
+}
+
+/** What a tracker's file exports. */
+export interface Tracker {
+  source(opening: Opening): Promise<TrackedSource>;
+  /** `kept` is what its source put in the journal. */
+  adapter(kept: TrackerSource, following: Following): Promise<Adapter>;
+}
+
 /** With no source named, a project that is tied to Linear builds from there, unless another run is open. */
 export function trackerNamed(
   root: string,
@@ -44,7 +61,8 @@ export function trackerNamed(
   latestOpen: () => RunState | undefined,
 ): TrackerInput["tracker"] {
   const { tracker, project, label, issue, request, spec, newSpec } = input;
-  const implied = [project !== undefined && "linear", (label ?? issue) !== undefined && "github", tracker] as const;
+  const withProjects = tracker === undefined || tracker === "github" ? "linear" : tracker;
+  const implied = [project !== undefined && withProjects, (label ?? issue) !== undefined && "github", tracker] as const;
   const [named, other] = new Set(implied.filter((one) => one !== false && one !== undefined));
   if (other) throw new UsageError("--project is for Linear; --label and --issue are for GitHub.", "Name one tracker.");
   if (named === "github") {
@@ -57,7 +75,6 @@ export function trackerNamed(
   return (open ? open.source.tracker?.kind === "linear" : hasMarker(root)) ? "linear" : undefined;
 }
 
-export async function trackedSource(tracker: "linear" | "github", opening: Opening): Promise<TrackedSource> {
-  if (tracker === "linear") return (await import("./linear/source.ts")).linearSource(opening);
-  return (await import("./github/source.ts")).githubSource(opening);
+export async function trackedSource(tracker: TrackerName, opening: Opening): Promise<TrackedSource> {
+  return (await TRACKERS[tracker]()).source(opening);
 }

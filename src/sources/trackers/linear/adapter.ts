@@ -1,7 +1,7 @@
 import { UsageError } from "../../../core/errors.ts";
 import type { LinearProject } from "../../../core/tracker.ts";
-import type { Journal } from "../../../store/journal.ts";
 import { keyFileOf } from "../key-file.ts";
+import type { Following } from "../open.ts";
 import type { Adapter } from "../types.ts";
 import { Board } from "./board.ts";
 import { Linear } from "./client.ts";
@@ -12,12 +12,7 @@ import { linearSettings } from "./settings.ts";
 import { moveIssues } from "./states.ts";
 import { Workflow } from "./workflow.ts";
 
-export async function linearAdapter(
-  root: string,
-  journal: Journal,
-  project: LinearProject,
-  signal?: AbortSignal,
-): Promise<Adapter> {
+export async function linearAdapter(project: LinearProject, { root, journal, signal }: Following): Promise<Adapter> {
   const linear = new Linear(await linearSettings({ root, envFile: keyFileOf(journal) }), signal);
   const board = new Board(linear, project.project, project.meta);
   const mirror: Mirror = { linear, board, project, journal, workflow: new Workflow(linear) };

@@ -1,0 +1,2 @@
+export { linearAdapter as adapter } from "./adapter.ts";
+export { linearSource as source } from "./source.ts";
