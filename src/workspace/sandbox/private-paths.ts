@@ -12,17 +12,18 @@ const IN_HOME = `
   .local/share/keyrings .local/share/fish .local/share/opencode .local/share/uv/credentials .local/share/com.vercel.cli
   Library/Keychains Library/Cookies Library/Mail Library/Messages Library/Safari`;
 
-const IN_APPLICATION_SUPPORT = "Google Firefox BraveSoftware Claude Code Cursor com.vercel.cli pip pypoetry/auth.toml";
+const IN_APPLICATION_SUPPORT = `
+  Google Firefox BraveSoftware Claude Code Cursor com.vercel.cli pip pypoetry/auth.toml go/env`;
 
 const IN_CONFIG = `
   slipway anthropic claude gh hub glab-cli github-copilot git/credentials git/config gcloud doctl hcloud rclone op sops
   configstore containers helm netlify .wrangler stripe pip pnpm/rc uv/uv.toml pypoetry/auth.toml composer/auth.json
-  fish environment.d google-chrome chromium BraveSoftware Code Cursor`;
+  go/env fish environment.d google-chrome chromium BraveSoftware Code Cursor`;
 
 const NAMED_BY = `
   CLAUDE_CONFIG_DIR CODEX_HOME GH_CONFIG_DIR GNUPGHOME KUBECONFIG DOCKER_CONFIG NETRC SSH_AUTH_SOCK XDG_RUNTIME_DIR
   AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR CLOUDSDK_CONFIG
-  GOOGLE_APPLICATION_CREDENTIALS XAUTHORITY`;
+  GOOGLE_APPLICATION_CREDENTIALS XAUTHORITY GOENV`;
 
 export function words(list: string): string[] {
   return list.trim().split(/\s+/);

@@ -16,6 +16,7 @@ const NPM_ADDRESS = /^[ \t]*(@[^:\s]+:)?registry[ \t]*=.*/gm;
 const NPM_HARMLESS = /^[ \t]*(cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
 const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?_(auth|authToken|password)[ \t]*=.*/gm;
 const PIP_ADDRESS = /^((extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:].*(\r?\n[ \t]+\S.*)*/gm;
+const GO_SETTING = /^(GO(?:PROXY|SUMDB|PRIVATE|NOPROXY|NOSUMDB))=(.*)/gm;
 
 export interface Registries {
   /** As `host` or `host:port`. */
@@ -30,7 +31,7 @@ export interface Registries {
   credentials: Registry[];
 }
 
-/** Reads the user's own npm and pip settings, and leaves copies without credentials in `folder`. */
+/** Reads the user's own npm, pip and Go settings, and leaves copies without credentials in `folder`. */
 export function findRegistries(user: Env, folder: string): Registries {
   const home = homeOf(user);
   const npmFile = user.NPM_CONFIG_USERCONFIG || user.npm_config_userconfig || join(home, ".npmrc");
@@ -38,7 +39,7 @@ export function findRegistries(user: Env, folder: string): Registries {
   const pipFile = user.PIP_CONFIG_FILE || pipFolders.map((path) => join(path, "pip.conf")).find(existsSync);
   const npm = textIn(npmFile);
   const pip = pipFile ? textIn(pipFile) : "";
-  const variables = pick(user, (name) => ADDRESS_VARIABLE.test(name));
+  const variables = { ...goSettings(user), ...pick(user, (name) => ADDRESS_VARIABLE.test(name)) };
   const npmAddresses = npm.match(NPM_ADDRESS) ?? [];
   const pipAddresses = `${textIn("/etc/pip.conf")}\n${pip}`.match(PIP_ADDRESS) ?? [];
 
@@ -80,4 +81,11 @@ export function findRegistries(user: Env, folder: string): Registries {
     setupFiles: pipFile ? [npmFile, pipFile] : [npmFile],
     credentials: (["npm", "pip", "go"] as const).filter((registry) => lent[registry]),
   };
+}
+
+/** What `go env -w` wrote. Go looks for it under HOME, which is another folder in the sandbox. */
+function goSettings(user: Env): Record<string, string> {
+  const folder = process.platform === "darwin" ? join(homeOf(user), "Library/Application Support") : configHome(user);
+  const settings = textIn(user.GOENV || join(folder, "go/env")).matchAll(GO_SETTING);
+  return Object.fromEntries([...settings].map(([, name = "", value = ""]) => [name, user[name] || value]));
 }
