@@ -21,7 +21,7 @@ export interface RunCheckOptions {
   only?: string[];
 }
 
-const OUTPUT_LIMIT = 8000;
+export const OUTPUT_LIMIT = 8000;
 /** More would not be quicker than the whole suite, and might not fit on a command line. */
 const ONLY_LIMIT = 200;
 
