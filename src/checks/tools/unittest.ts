@@ -3,8 +3,8 @@ import type { Paths } from "./support/paths.ts";
 import { addFlags } from "./support/words.ts";
 import { NAME_SEPARATOR, type Tool, WHOLE_FILE } from "./tool.ts";
 
-// It has no machine format. Each test starts a line, and whatever it logs comes before its outcome.
-const STARTED = /^(?=\w+ \([\w.]+\))/m;
+// It has no machine format. Each test starts a line, and its docstring and whatever it logs come before its outcome.
+const STARTED = /^(?=\w+ \(\w+\.[\w.]+\)|(?:setUp|tearDown)Module \()/m;
 const HEADING = /^(?:(?:FAIL|ERROR): )?([\w.]+) \(([\w.]+)\)/;
 const NOT_RUN = /^(?:.* \.\.\. )?(?:skipped ['"].*|expected failure)$/m;
 const LOADER = "unittest.loader._FailedTest";

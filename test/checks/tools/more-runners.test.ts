@@ -99,7 +99,7 @@ testWith("python3 --version")("unittest", async () => {
     "tests/test_a.py": `import logging, unittest
 class Sum(unittest.TestCase):
     def test_adds(self):
-        """Has a docstring."""
+        """Adds (mostly), says its docstring."""
         logging.error("noise")
     def test_carries(self):
         with self.subTest(n=1):
