@@ -13,8 +13,8 @@ const PUBLIC_HOSTS = words(`
 const ADDRESS_VARIABLE =
   /^(npm_config_registry|yarn_registry|yarn_npm_registry_server|corepack_npm_registry|goproxy|(pip|uv)_(extra_)?index_url|uv_(default_)?index|pip_find_links)$/i;
 const NPM_ADDRESS = /^[ \t]*(@[^:\s]+:)?registry[ \t]*=.*/gm;
-const NPM_HARMLESS = /^[ \t]*(cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
-const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?_(auth|authToken|password)[ \t]*=.*/gm;
+const NPM_HARMLESS = /^[ \t]*(ca|ca\[\]|cafile|strict-ssl|legacy-peer-deps|ignore-scripts)[ \t]*=.*/gm;
+const NPM_CREDENTIAL = /^[ \t]*(\/\/\S+:)?(_auth|_authToken|_password|key|keyfile)[ \t]*=.*/gm;
 const PIP_ADDRESS = /^((extra[-_])?index[-_]url|find[-_]links)[ \t]*[=:].*(\r?\n[ \t]+\S.*)*/gm;
 const GO_SETTING = /^(GO(?:PROXY|SUMDB|PRIVATE|NOPROXY|NOSUMDB))=(.*)/gm;
 
@@ -57,7 +57,8 @@ export function findRegistries(user: Env, folder: string): Registries {
       (setting) => withoutUrlCredentials(setting) !== setting,
     );
   const lent = {
-    npm: npmCredentials !== "" || hasLogin(/npm|yarn/i, npm),
+    // Some registries take their token in the address, from a variable.
+    npm: npmCredentials !== "" || npmAddresses.some((line) => line.includes("${")) || hasLogin(/npm|yarn/i, npm),
     pip: hasLogin(/^(pip|uv)_/i, pip),
     go: hasLogin(/^go/i),
   };
