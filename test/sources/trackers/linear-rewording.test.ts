@@ -40,6 +40,10 @@ test("a title that two issues share names neither, and another tool's issue is f
   expect(matched("Log in: By email.", true, [{ id: "other", text: "Log in\n\nA form." }])).toBe("Log in\n\nA form.");
 });
 
+test("a person's issue does not stand for a feature that only shares its area", () => {
+  expect(matched("API: Lists come in pages.", true, [{ id: "other", text: "API: Rate limits" }])).toBeUndefined();
+});
+
 test("a reworded feature changes its issue once, and is built again; the keys come from --env-file", async () => {
   const linear = await startLinear();
   const envFile = join(scratch(), "keys");

@@ -1,4 +1,5 @@
 // Which issue each of a spec's features has already, even if its words have changed since. Pure.
+import { firstLine } from "../../../core/text.ts";
 import type { Criterion } from "../../../core/work.ts";
 import { slug } from "../../ids.ts";
 import { titleOf } from "../text.ts";
@@ -40,9 +41,10 @@ export function matchFeatures(features: Criterion[], filing: Filing, isWhole: bo
   matchBy((feature) => {
     const title = slug(titleOf(feature));
     const issue = featureTitles.get(title) && issueTitles.get(title);
-    return issue && (isWhole || (isOwn(issue.id) && likeness(runsIn(feature), runsIn(issue)) >= ALIKE))
-      ? issue
-      : undefined;
+    if (!issue || !(isWhole || isOwn(issue.id))) return undefined;
+    // In a person's "API: rate limits", what comes before the colon is only an area.
+    const titleSuffices = isWhole && (isOwn(issue.id) || slug(firstLine(issue.text)) === title);
+    return titleSuffices || likeness(runsIn(feature), runsIn(issue)) >= ALIKE ? issue : undefined;
   });
 
   // Only the spec that the project was made from shows which issues have lost their feature.
