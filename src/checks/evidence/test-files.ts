@@ -13,7 +13,7 @@ const isNamedAsTest = anyOf(
   /(^|[/_-])test\.[cm]?js$/,
   /^test-(?!utils?|helpers?|setup)[^/]*\.[cm]?js$/,
   /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
-  /_test\.go$/,
+  /_test\.(go|[cm]?tsx?|jsx)$/,
   /(^|\/)(tests|[^/]*_tests?)\.rs$/,
 );
 const isNamedAsSupport = anyOf(/\.(snap|golden)$/, /-snapshots\//, /(^|\/)test-?(utils?|helpers?)(\/|\.\w+$)/i);
@@ -37,7 +37,7 @@ export const isTestCasePath = isNamedAsTest;
 export const isRunnerPath = anyOf(
   /(^|\/)(jest|vitest|playwright|cypress|ava|karma|babel)\.(config|conf|workspace|setup)(\.[\w-]+)+$/,
   /(^|\/)(\.mocharc(\.\w+)?|\.taprc|\.babelrc(\.\w+)?|node\.config\.json|(setupTests|test-setup)\.\w+)$/,
-  /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.env\.test)$/,
+  /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|bunfig\.toml|\.env\.test)$/,
   /(^|\/)(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pytest\.py)$/,
   /(^|\/)(\.cargo\/config(\.toml)?|\.config\/nextest\.toml)$/,
   /(^|\/)__mocks__\//,
