@@ -69,7 +69,7 @@ export const settingsSchema = table({
   model: text.describe("The model for every role. The runtime's default when unset."),
   models: z.record(text, text).describe("Models by role."),
   stronger_model: text.describe("For a task that failed twice in the same way."),
-  lanes: count.max(256).describe("The most agents that work at once."),
+  lanes: count.max(256).describe("The most developers that work at once. As many other agents may work beside them."),
   budget_usd: amount.describe("The cap for a run."),
   sprint_budget_usd: amount.describe("The cap for one sprint."),
   task_budget_usd: amount.describe("The cap for one task, over all its attempts."),
@@ -109,9 +109,7 @@ export const settingsSchema = table({
     allow_ports: z.array(port).describe("User config only. Ports on this machine's loopback."),
     allow_read: texts.describe("User config only. Paths that commands may read."),
     allow_write: texts.describe("User config only. Paths that commands may write."),
-    deny_read: z
-      .array(text.regex(/^[^*]*$/, "expected a file or folder, not a glob"))
-      .describe("Files and folders that commands may not read."),
+    deny_read: texts.describe("Files, folders and globs that commands may not read."),
     pass_env: z.array(variable).describe("User config only. Variables passed through from your environment."),
   }),
   commands: table({

@@ -91,7 +91,6 @@ test.each([
   ['[checks]\na = { command = "a", cwd = "../x" }', /:2: "checks.a.cwd": expected a path inside/],
   ['lanes = "8"', /:1: "lanes": expected number, received string/],
   ["budget_usd = -1", /"budget_usd": expected number to be >0/],
-  ['sandbox.deny_read = ["*.pem"]', /not a glob/],
   ["setup = 3", /"setup": expected string or array/],
   ['[env]\n"A B" = "1"', /name of an environment variable/],
   ["# note\nmodel = sonnet", /config\.toml:2: Invalid TOML/],
@@ -131,4 +130,8 @@ test("docs/configuration.md names every setting, and its examples load", () => {
   for (const [, example] of page.matchAll(/```toml\n(.*?)```/gs)) {
     expect(configOf({}, { [USER]: example })).not.toEqual(configOf());
   }
+});
+
+test("a glob in deny_read reaches the sandbox, which expands it", () => {
+  expect(configOf({ [PROJECT]: 'sandbox.deny_read = ["**/*.pem"]' }).sandbox.denyRead).toEqual(["**/*.pem"]);
 });
