@@ -51,7 +51,13 @@ for (const race of races) {
 }
 const peers = flags.alone ? [] : [ralphTui(), ralphy(), ralphTui(LANES), ralphy(LANES)];
 const limit = pLimit(Number(flags.together));
-await Promise.all(peers.flatMap((peer) => races.map((race) => limit(() => enter(peer, race)))));
+// A peer's own parallel `git worktree add` calls can collide. That says nothing of its speed, so it gets a second go.
+const enterPeer: typeof enter = (peer, race) =>
+  enter(peer, race).catch((error: Error) => {
+    console.error(`seed ${race.seed}: ${peer.name} failed, and runs again: ${error.message.slice(0, 200)}`);
+    return enter(peer, race);
+  });
+await Promise.all(peers.flatMap((peer) => races.map((race) => limit(() => enterPeer(peer, race)))));
 
 console.table(races.map(({ seed, bound, ideal }) => ({ seed, "the bound": bound, "with no overhead": ideal })));
 const thousands = (tokens: number): string => `${Math.round(tokens / 1000)}k`;
