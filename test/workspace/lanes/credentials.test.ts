@@ -55,22 +55,25 @@ for (const [manager, lockfile, more] of [
   ["yarn", "yarn.lock", projectNpmrc],
   ["bun", "bun.lock", projectNpmrc],
 ]) {
-  test.skipIf(lacks(manager))(`${manager} fetches a private package, and its scripts see no token`, async () => {
-    const made = await privateRegistry();
-    const manifest = {
-      name: "project",
-      dependencies: { "@acme/lib": "1.0.0" },
-      trustedDependencies: ["@acme/lib"],
-      scripts: { postinstall: made.spy },
-    };
-    const dir = makeRepo({ "package.json": json(manifest), ...more(made) });
-    const { lanes, develop } = await openLanes(dir);
-    const stale = commit(dir, { [lockfile]: manager === "bun" ? "{}" : "" });
-    const lane = await develop({ commit: await lanes.regenerateLockfiles(stale, [lockfile]) });
-    expect(lane.setupProblem).toBeUndefined();
-    for (const file of ["seen.txt", "node_modules/@acme/lib/seen.txt"]) {
-      expect(read(lane, file), file).toContain("CI=true");
-      expect(read(lane, file), file).not.toContain("SECRET");
-    }
-  });
+  test.skipIf(lacks(manager))(
+    `${manager} fetches a private package, and its scripts see no token (needs ${manager} on PATH)`,
+    async () => {
+      const made = await privateRegistry();
+      const manifest = {
+        name: "project",
+        dependencies: { "@acme/lib": "1.0.0" },
+        trustedDependencies: ["@acme/lib"],
+        scripts: { postinstall: made.spy },
+      };
+      const dir = makeRepo({ "package.json": json(manifest), ...more(made) });
+      const { lanes, develop } = await openLanes(dir);
+      const stale = commit(dir, { [lockfile]: manager === "bun" ? "{}" : "" });
+      const lane = await develop({ commit: await lanes.regenerateLockfiles(stale, [lockfile]) });
+      expect(lane.setupProblem).toBeUndefined();
+      for (const file of ["seen.txt", "node_modules/@acme/lib/seen.txt"]) {
+        expect(read(lane, file), file).toContain("CI=true");
+        expect(read(lane, file), file).not.toContain("SECRET");
+      }
+    },
+  );
 }
