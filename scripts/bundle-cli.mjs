@@ -10,14 +10,22 @@ import { licences } from "./licences.mjs";
 /** Plain JavaScript that every run loads. Other packages have files of their own to find, or are seldom needed. */
 const BUNDLED = [
   "@exodus/bytes",
+  "birpc",
   "commander",
   "entities",
+  "fast-string-truncated-width",
   "htmlparser2",
   "jsonc-parser",
+  "leven",
+  "lru-cache",
   "markdown-it",
+  "p-limit",
+  "picomatch",
   "smol-toml",
   "unbash",
   "yaml",
+  // Imported as `* as z`, which lets the bundler leave out four fifths of it.
+  "zod",
 ];
 
 export async function bundleCli(dist) {

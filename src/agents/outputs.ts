@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { STORY_ACTIONS } from "../core/evidence.ts";
 import { FOLLOW_UP_KINDS, SPECIALISTS } from "../core/team.ts";
 import { PLANNED_KINDS, SIZES } from "../core/work.ts";

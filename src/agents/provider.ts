@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Effort, TakenFallback } from "../core/team.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Confinement } from "../workspace/types.ts";

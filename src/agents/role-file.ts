@@ -1,5 +1,5 @@
 import { parse, YAMLError } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { isTable } from "../core/json.ts";
 import { problemsIn } from "../store/config/problems.ts";

@@ -1,7 +1,7 @@
 // A person's word from the page. It goes through the command line's own operations.
 import { setTimeout } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../core/errors.ts";
 import type { Instruction } from "../core/instructions.ts";
 import { clip, short } from "../core/text.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Output, OutputKind } from "../agents/outputs.ts";
 import { type AgentEvent, type AgentRequest, ProviderError } from "../agents/provider.ts";
 import { paragraphs } from "../core/prompt-parts.ts";

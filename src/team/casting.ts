@@ -1,5 +1,5 @@
 // What a role becomes in one step of one run.
-import type { z } from "zod";
+import type * as z from "zod";
 import { OUTPUTS, type OutputKind, qaWithCalls } from "../agents/outputs.ts";
 import type { Role } from "../core/role.ts";
 import { isSpecialist } from "../core/specialists.ts";

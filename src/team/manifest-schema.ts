@@ -1,5 +1,5 @@
 // The fields of `agent-execution-{slug}.json`. Those that its own tool requires have defaults here.
-import { z } from "zod";
+import * as z from "zod";
 import { EFFORTS, FALLBACK_CAUSES, FOLLOW_UP_KINDS, SPECIALISTS } from "../core/team.ts";
 
 const name = z.string().trim().min(1).max(200);

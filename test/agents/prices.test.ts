@@ -1,4 +1,4 @@
-import { query } from "@anthropic-ai/claude-agent-sdk/core";
+import { query } from "@anthropic-ai/claude-agent-sdk";
 import { expect, test } from "vitest";
 import { Meter } from "../../src/agents/claude/meter.ts";
 import { costOf, LIST_PRICES, priceOf } from "../../src/agents/prices.ts";

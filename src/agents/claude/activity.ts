@@ -1,4 +1,4 @@
-import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import { describeCall } from "../session-words.ts";
 
 /** What a message shows the agent doing or saying. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { deadline } from "../../workspace/deadline.ts";
 import type { Refusal } from "../endpoints/cooling.ts";
 import { type Endpoint, safeLine } from "../endpoints/endpoint.ts";

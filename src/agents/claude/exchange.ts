@@ -1,4 +1,4 @@
-import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import { messageOf } from "../../core/errors.ts";
 import type { Price } from "../../store/config/types.ts";
 import { type Deadline, deadline } from "../../workspace/deadline.ts";

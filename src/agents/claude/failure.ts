@@ -1,8 +1,4 @@
-import type {
-  SDKAPIRetryMessage,
-  SDKAssistantMessageError,
-  SDKResultMessage,
-} from "@anthropic-ai/claude-agent-sdk/core";
+import type { SDKAPIRetryMessage, SDKAssistantMessageError, SDKResultMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Refusal } from "../endpoints/cooling.ts";
 import type { ProviderErrorKind } from "../provider.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
-import type { HookCallback, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk/core";
-import { z } from "zod";
+import type { HookCallback, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.ts";
 import type { AgentRequest } from "../provider.ts";
 import { refuseFetch } from "../web.ts";

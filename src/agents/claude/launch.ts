@@ -1,5 +1,5 @@
 // Gets a runtime for a session: one that was started ahead where that fits, and else a new one.
-import type { Options } from "@anthropic-ai/claude-agent-sdk/core";
+import type { Options } from "@anthropic-ai/claude-agent-sdk";
 import type { Price } from "../../store/config/types.ts";
 import type { Endpoint } from "../endpoints/endpoint.ts";
 import type { EndpointPool } from "../endpoints/pool.ts";

@@ -1,4 +1,4 @@
-import type { AccountInfo, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import type { AccountInfo, SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Env } from "../../store/home.ts";
 import type { Account } from "../provider.ts";
 import { ISOLATED } from "./options.ts";

@@ -1,4 +1,4 @@
-import type { ModelUsage, SDKMessage } from "@anthropic-ai/claude-agent-sdk/core";
+import type { ModelUsage, SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import { NO_TOKENS, type Tokens, totalTokens, type Usage } from "../../core/usage.ts";
 import type { Price } from "../../store/config/types.ts";
 import { baseModel, costOf, priceOf } from "../prices.ts";

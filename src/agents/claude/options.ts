@@ -1,5 +1,5 @@
-import { createSdkMcpServer, type McpServerConfig, type Options, tool } from "@anthropic-ai/claude-agent-sdk/core";
-import { z } from "zod";
+import { createSdkMcpServer, type McpServerConfig, type Options, tool } from "@anthropic-ai/claude-agent-sdk";
+import * as z from "zod";
 import type { AgentRequest, AgentTool, SessionKind } from "../provider.ts";
 import { type McpServers, markServers } from "./shell.ts";
 

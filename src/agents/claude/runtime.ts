@@ -7,7 +7,7 @@ import {
   query,
   type SDKMessage,
   type SDKUserMessage,
-} from "@anthropic-ai/claude-agent-sdk/core";
+} from "@anthropic-ai/claude-agent-sdk";
 import { deadline } from "../../workspace/deadline.ts";
 import { type Owned, spawnOwned } from "../../workspace/processes.ts";
 

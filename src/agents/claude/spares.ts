@@ -1,5 +1,5 @@
 // Runtimes that are started before their session is known, so that a session does not wait for its process.
-import type { Options } from "@anthropic-ai/claude-agent-sdk/core";
+import type { Options } from "@anthropic-ai/claude-agent-sdk";
 import { type Spare, startSpare } from "./runtime.ts";
 
 interface Parked {

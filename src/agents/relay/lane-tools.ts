@@ -1,7 +1,7 @@
 // The tools that roles name, for agents that must not use their own. Each obeys the lane's confinement.
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { quote } from "../../core/shell.ts";
 import { spawnOwned } from "../../workspace/processes.ts";
 import { runToEnd } from "../../workspace/sandbox/exec.ts";

@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { TextDecoderStream } from "node:stream/web";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, fetch, Response } from "undici";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json.ts";
 import type { Tokens } from "../../core/usage.ts";

@@ -1,5 +1,5 @@
 // What the relay must know about each vendor's API.
-import { z } from "zod";
+import * as z from "zod";
 import type { Tokens } from "../../core/usage.ts";
 
 export type Api = "responses" | "chat" | "gemini";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { type AgentRequest, type AgentTool, ProviderError } from "../provider.ts";
 import { ANSWER_TOOL, describeCall, repairPrompt } from "../session-words.ts";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import { storySteps } from "../../agents/outputs.ts";
 import type { AgentTool } from "../../agents/provider.ts";
 import { messageOf } from "../../core/errors.ts";

@@ -1,5 +1,5 @@
 import { isNode, LineCounter, parseDocument, stringify } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, UsageError } from "../../core/errors.ts";
 import { STORY_ACTIONS, type Story } from "../../core/evidence.ts";
 import { hashOf } from "../../store/hash.ts";

@@ -1,5 +1,5 @@
 import leven from "leven";
-import { z } from "zod";
+import * as z from "zod";
 import { isTable } from "../../core/json.ts";
 import type { SettingsFile } from "./file.ts";
 import { readForeign } from "./foreign.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { SettingPath } from "./file.ts";
 import { unknownSetting } from "./nearest.ts";
 

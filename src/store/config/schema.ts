@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CHECK_KINDS } from "../../core/evidence.ts";
 import { SPECIALISTS } from "../../core/team.ts";
 

@@ -80,8 +80,10 @@ export async function pointAt(slot: Slot, gitDir: string | undefined): Promise<v
 export async function present(repo: Repo, slot: Slot, commit: string): Promise<void> {
   const { gitDir = "" } = slot.state;
   await removeTree(join(gitDir, "HEAD.lock"));
+  // Where refs are not files, this one never matches.
+  const isThere = (await readFile(join(gitDir, "HEAD"), "utf8").catch(() => "")) === `${commit}\n`;
   await Promise.all([
-    repo.git(["update-ref", "--no-deref", "HEAD", commit], inLane(repo, slot, "base")),
+    isThere || repo.git(["update-ref", "--no-deref", "HEAD", commit], inLane(repo, slot, "base")),
     copyIndex(indexOf(slot, "base"), join(gitDir, "index")),
     pointAt(slot, gitDir),
     removeTree(slot.tmp).then(() => mkdir(slot.tmp, { recursive: true })),

@@ -32,9 +32,11 @@ const BRIDGED_PROXY_PORT = 23128;
 /** One place's filtering proxy. It runs in this process, so nothing of it can be left behind. */
 export async function openNetwork({ hosts, ports, user, folder }: NetworkOptions): Promise<Network> {
   const listeners = new Set<(host: string) => void>();
-  const proxy = await createProxy(hosts, user, (host) => {
-    for (const listener of listeners) listener(host);
-  });
+  const proxy = onDemand(() =>
+    createProxy(hosts, user, (host) => {
+      for (const listener of listeners) listener(host);
+    }),
+  );
   const servers = new Map<number, Server>([[BRIDGED_PROXY_PORT, proxy]]);
   if (folder) for (const port of ports) servers.set(port, relayTo(port));
   const connections = new Set<Socket>();
@@ -56,6 +58,19 @@ export async function openNetwork({ hosts, ports, user, folder }: NetworkOptions
       for (const socket of connections) socket.destroy();
     },
   };
+}
+
+/** Most commands make no request, and the proxy's code is slow to load. */
+function onDemand(create: () => Promise<Server>): Server {
+  let server: Promise<Server> | undefined;
+  return createServer({ allowHalfOpen: true }, (socket) => {
+    socket.on("error", () => {});
+    server ??= create();
+    server.then(
+      (created) => socket.destroyed || created.emit("connection", socket),
+      () => socket.destroy(),
+    );
+  });
 }
 
 /** The library's own manager is one for each process, with one list of hosts, so its parts are used directly. */

@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 const MAX_LINKS = 40;
 
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  return path.startsWith(folder) && (path === folder || path[folder.length] === "/" || folder.endsWith("/"));
 }
 
 /** Where a write to this absolute path would land: links are followed, also those whose target does not exist yet. */

@@ -13,7 +13,7 @@ import { freePort, type Network, openNetwork, proxyEnv } from "./network.ts";
 import { realPath } from "./paths.ts";
 import type { PlaceOptions, Policy } from "./policy.ts";
 import { openQuarters } from "./quarters.ts";
-import { parentsFirst, rulesFor } from "./rules.ts";
+import { parentsFirst, type Rule, rulesFor } from "./rules.ts";
 import { agentShellScript, jobScript } from "./scripts.ts";
 import { pick } from "./user.ts";
 
@@ -46,12 +46,9 @@ export async function openPlace(policy: Policy, control: Control, options: Place
   // During set-up, the lane's `.git` leads to a throwaway folder.
   const installRules = rules.filter(({ path }) => path !== join(dir, ".git"));
   const setupRules = parentsFirst([...installRules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
-  const launchers: Record<Mode, string> = {
-    plain: save(folder, await launcher(policy, rules, network, false)),
-    setup: save(setupFolder, await launcher(policy, setupRules, network, false)),
-    anonymous: save(folder, await launcher(policy, installRules, network, false)),
-    browser: save(folder, await launcher(policy, rules, network, true)),
-  };
+  const modeRules: Record<Mode, Rule[]> = { plain: rules, setup: setupRules, anonymous: installRules, browser: rules };
+  const folderOf = (mode: Mode): string => (mode === "setup" ? setupFolder : folder);
+  const launchers: Partial<Record<Mode, string>> = {};
   const modeEnv: Record<Mode, Record<string, string>> = {
     plain: {},
     setup: { ...registries.setupEnv, ...setupEnv(tmp) },
@@ -59,11 +56,20 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     browser: ownNetwork && isTooLong ? { TMPDIR: "/tmp" } : {},
   };
 
-  function launch(mode: Mode, text: string, extra: { cwd?: string; env?: Record<string, string> }): Owned {
+  async function launcherFor(mode: Mode): Promise<string> {
+    if (launchers[mode]) return launchers[mode];
+    const script = await launcher(policy, modeRules[mode], network, mode === "browser");
     control.assertOpen();
+    launchers[mode] ??= save(folderOf(mode), script);
+    return launchers[mode];
+  }
+
+  function launch(entry: string, text: string, extra: ExecOptions): Owned {
+    control.assertOpen();
+    const mode = modeOf(extra);
     const script = jobScript({ ...env, ...modeEnv[mode], ...extra.env }, { text, cwd: resolve(dir, extra.cwd ?? "") });
-    const job = save(mode === "setup" ? setupFolder : folder, script);
-    const owned = spawnOwned("/bin/bash", ["--norc", launchers[mode], job], { cwd: "/", env: {} });
+    const job = save(folderOf(mode), script);
+    const owned = spawnOwned("/bin/bash", ["--norc", entry, job], { cwd: "/", env: {} });
     const forget = control.onClose(owned.stop);
     void owned.exited.then(() => {
       forget();
@@ -72,7 +78,8 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     return owned;
   }
 
-  const shell = save(folder, agentShellScript(launchers.plain, save(folder, jobScript(env)), control.lifeline));
+  const plain = await launcherFor("plain");
+  const shell = save(folder, agentShellScript(plain, save(folder, jobScript(env)), control.lifeline));
   return {
     dir,
     tmp,
@@ -80,11 +87,12 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     ownNetwork,
     lends: registries.credentials,
     async exec(command, settings = {}) {
+      const entry = await launcherFor(modeOf(settings));
       settings.signal?.throwIfAborted();
-      return runToEnd(launch(modeOf(settings), command, settings), settings, network);
+      return runToEnd(launch(entry, command, settings), settings, network);
     },
     async start(command, settings = {}) {
-      const { child, exited, stop } = launch(modeOf(settings), command, settings);
+      const { child, exited, stop } = launch(await launcherFor(modeOf(settings)), command, settings);
       return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited: exited.then(() => {}), stop };
     },
     async confine() {

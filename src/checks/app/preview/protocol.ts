@@ -1,6 +1,6 @@
 // `try` and its program in the sandbox speak HTTP/2 over that program's standard streams, so that many connections
 // share one pipe, and nothing outside ever connects to a path that the project's code could replace.
-import { z } from "zod";
+import * as z from "zod";
 
 /** Asked for once. Every other request is a CONNECT to a port of the app. */
 export const START_PATH = "/start";

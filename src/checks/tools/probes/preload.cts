@@ -18,6 +18,7 @@ interface Plan {
 const { env } = process;
 const plan: Plan = JSON.parse(fs.readFileSync(path.join(__dirname, "plan.json"), "utf8"));
 const shims = path.join(__dirname, "bin");
+const reports = path.join(__dirname, "reports");
 const DEFAULT_TEST_FILE = /(?:(?:^|\/)test\/.*|(?:^|\/)test(?:-[^/]+)?|[._-]test)\.[cm]?js$/;
 
 function versionOf(entry: string): string | undefined {
@@ -31,7 +32,7 @@ function versionOf(entry: string): string | undefined {
 
 /** Records the run, and hides us from what the tool starts: a test may run a test runner of its own. */
 function claim(tool: string, version: string | undefined, args: string[]): (text: string) => string {
-  const id = path.join(__dirname, "reports", `${process.hrtime.bigint()}-${process.pid}`);
+  const id = path.join(reports, `${process.hrtime.bigint()}-${process.pid}`);
   fs.writeFileSync(`${id}.run`, JSON.stringify({ tool, version, args, cwd: process.cwd() }));
   env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(plan.preload, "").trim() ?? "";
   env.PATH = env.PATH?.split(`${shims}:`).join("");
@@ -46,17 +47,24 @@ function relaunch(args: string[], capture?: string): never {
   process.exit(status ?? 1);
 }
 
-/** Node has read its own flags before any preload runs, so it must be started again. */
+/** Node has read its own flags before any preload runs. Unless the shim gave it ours, it must be started again. */
 function steerNodeTest(tool: string, probe: Probe, only: string[]): void {
   const fill = claim(tool, process.versions.node, process.execArgv);
-  const flags = [...(env.NODE_OPTIONS ?? "").split(" "), ...process.execArgv].map((flag) => flag.split("=")[0]);
-  // With more than one reporter, each needs a destination.
-  const reporter = flags.includes("--test-reporter") ? [] : ["--test-reporter=spec"];
-  const destination = flags.includes("--test-reporter-destination") ? [] : ["--test-reporter-destination=stdout"];
   const given = process.argv.slice(1);
   const inSuite = (file: string) =>
     given.length > 0 ? given.some((arg) => path.resolve(arg) === path.resolve(file)) : DEFAULT_TEST_FILE.test(file);
   const files = only.length > 0 && only.every(inSuite) ? only.map((file) => `./${file}`) : given;
+  const ours = `--test-reporter-destination=${reports}/`;
+  const link = process.execArgv.find((flag) => flag.startsWith(ours))?.slice(ours.length);
+  if (link) {
+    fs.symlinkSync(fill("{report}"), path.join(reports, link));
+    process.argv.splice(1, given.length, ...files);
+    return;
+  }
+  const flags = [...(env.NODE_OPTIONS ?? "").split(" "), ...process.execArgv].map((flag) => flag.split("=")[0]);
+  // With more than one reporter, each needs a destination.
+  const reporter = flags.includes("--test-reporter") ? [] : ["--test-reporter=spec"];
+  const destination = flags.includes("--test-reporter-destination") ? [] : ["--test-reporter-destination=stdout"];
   relaunch([...process.execArgv, ...reporter, ...destination, ...probe.add.map(fill), ...files]);
 }
 

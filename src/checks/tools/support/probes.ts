@@ -2,7 +2,7 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises"
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { quote } from "../../../core/shell.ts";
-import type { Tool } from "../tool.ts";
+import type { Probe, Tool } from "../tool.ts";
 import type { Setting } from "./instrument.ts";
 
 const PROBES = fileURLToPath(new URL("../probes/", import.meta.url));
@@ -19,6 +19,7 @@ export async function installProbes(tools: Tool[], { root, scratch, only }: Sett
     `bin=${quote(`${bin}:`)}`,
     `PATH=\${PATH//"$bin"/}`,
     `[[ $NODE_OPTIONS == *${quote(preload)}* ]] || ${addPreload}`,
+    ...tools.flatMap(({ probe }) => (probe && !probe.entry ? addReporters(probe, scratch) : [])),
     `exec "$(<${realNode})" "$@"`,
   ];
   const probes = Object.fromEntries(tools.map((tool) => [tool.name, tool.probe]));
@@ -38,4 +39,13 @@ export async function installProbes(tools: Tool[], { root, scratch, only }: Sett
     addPreload,
     `command -v node >${realNode} && export PATH=${quote(bin)}:"$PATH"`,
   ];
+}
+
+/** Gives a plain `node --test` its reporters as it starts, which spares the preload from starting it again. */
+function addReporters({ add }: Probe, scratch: string): string {
+  const ours = add.map((flag) => quote(flag.replace("{probes}", () => scratch)).replace("{report}", `'"$report"'`));
+  return `if [[ $1 == --test && "$* $NODE_OPTIONS" != *--test-reporter* ]]; then
+  report=${quote(join(scratch, "reports"))}/$$-$RANDOM.link
+  set -- --test-reporter=spec --test-reporter-destination=stdout ${ours.join(" ")} "$@"
+fi`;
 }
