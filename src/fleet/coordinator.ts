@@ -1,6 +1,5 @@
 // The executor's other `perform`: it has a worker do the step.
 import { randomBytes } from "node:crypto";
-import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { HandedBack, messageOf, UsageError } from "../core/errors.ts";
 import type { Happening } from "../core/events.ts";
@@ -18,6 +17,7 @@ import { packJob, unpackReturn } from "./job.ts";
 import { type Assignment, checksQueue, DEFAULT_QUEUE, fromFailure, type Report, type Return } from "./protocol.ts";
 import { Remote } from "./remote.ts";
 import { loadSdk } from "./sdk.ts";
+import { workflowCode } from "./workflow-code.ts";
 
 const FOR_WORKERS = new Set<Step["kind"]>(["develop", "check", "accept", "review"]);
 const SILENCE_SECONDS = 30;
@@ -99,16 +99,10 @@ export class Fleet {
 
   /** Workers run only activities, so one that dies holds up no workflow. Temporal retries them while this is down. */
   async #hostWorkflows(): Promise<void> {
-    const { Worker, workflowPackage } = loadSdk();
     const { connection, namespace } = this.#temporal;
-    const findingSdk = (webpack: { resolve: { modules: string[] } }): object => {
-      webpack.resolve.modules.push(`${workflowPackage}/../..`);
-      return webpack;
-    };
-    const host = await Worker.create({
+    const host = await loadSdk().Worker.create({
       ...{ connection, namespace, taskQueue: this.#workflowQueue },
-      workflowsPath: fileURLToPath(new URL("./workflow.js", import.meta.url)),
-      bundlerOptions: { webpackConfigHook: findingSdk },
+      workflowBundle: { code: await workflowCode() },
       // How long the workflows of a killed coordinator wait for it, before the next may have them.
       stickyQueueScheduleToStartTimeout: 2000,
     });

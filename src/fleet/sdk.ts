@@ -47,6 +47,8 @@ export interface ActivityContext {
 export interface Sdk {
   /** The folder of `@temporalio/workflow`. */
   workflowPackage: string;
+  /** A workflow's file and all that it imports, as one script. */
+  bundle(workflowsPath: string): Promise<string>;
   Client: new (options: { connection: Connection; namespace: string }) => Client;
   WorkflowFailedError: new () => Error;
   Context: { current(): ActivityContext };
@@ -61,16 +63,25 @@ export function loadSdk(): Sdk {
   if (loaded) return loaded;
   const [folder] = requireOptional(["@temporalio/worker"]) as [string];
   const require = createRequire(join(folder, "package.json"));
-  const { NativeConnection, Worker, Runtime, DefaultLogger, makeTelemetryFilterString } = require(folder);
+  const { NativeConnection, Worker, Runtime, DefaultLogger, bundleWorkflowCode, makeTelemetryFilterString } = require(
+    folder,
+  );
   const { Client, WorkflowFailedError } = require("@temporalio/client");
+  const logger = new DefaultLogger("ERROR");
   Runtime.install({
-    logger: new DefaultLogger("ERROR"),
+    logger,
     // Slipway saves its work before it stops.
     shutdownSignals: [],
     telemetryOptions: { logging: { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }) } },
   });
+  const workflowPackage = join(require.resolve("@temporalio/workflow"), "..", "..");
+  const webpackConfigHook = (webpack: { resolve: { modules: string[] } }): object => {
+    webpack.resolve.modules.push(`${workflowPackage}/../..`);
+    return webpack;
+  };
   loaded = {
-    workflowPackage: join(require.resolve("@temporalio/workflow"), "..", ".."),
+    workflowPackage,
+    bundle: async (workflowsPath) => (await bundleWorkflowCode({ workflowsPath, logger, webpackConfigHook })).code,
     Context: require("@temporalio/activity").Context,
     ...{ Client, WorkflowFailedError, NativeConnection, Worker },
   };

@@ -155,5 +155,9 @@ async function describeChecks(root: string, config: Config): Promise<Found> {
 
 async function describeBrowser({ app }: Config): Promise<Found> {
   const { findBrowser } = await import("../../checks/app/host/chromium.ts");
-  return findBrowser(app.browser).catch((error) => ({ warning: `${messageOf(error)} Only web pages need one.` }));
+  try {
+    return findBrowser(app.browser);
+  } catch (error) {
+    return { warning: `${messageOf(error)} Only web pages need one.` };
+  }
 }

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 
 const MAX_LINKS = 40;
@@ -9,11 +9,9 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** Where a write to this absolute path would land: links are followed, also those whose target does not exist yet. */
 export function realPath(path: string, links = 0): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    if (dirname(path) === path) return path;
-  }
+  // Most of the paths that a sandbox hides are absent, and an error for each would be slow.
+  const real = unlessUnreadable(() => (existsSync(path) ? realpathSync.native(path) : undefined));
+  if (real || dirname(path) === path) return real ?? path;
   const parent = realPath(dirname(path), links);
   const named = join(parent, basename(path));
   const target = links < MAX_LINKS ? linkTarget(named) : undefined;
@@ -30,8 +28,14 @@ export function expandHome(path: string, home: string): string {
 }
 
 function linkTarget(path: string): string | undefined {
+  return unlessUnreadable(() =>
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
+  );
+}
+
+function unlessUnreadable(read: () => string | undefined): string | undefined {
   try {
-    return readlinkSync(path);
+    return read();
   } catch {
     return undefined;
   }

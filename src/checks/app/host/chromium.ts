@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
-import type { Browser, BrowserContext, LaunchOptions } from "playwright-core";
+import type { Browser, BrowserContext, BrowserType, LaunchOptions } from "playwright-core";
 import { messageOf } from "../../../core/errors.ts";
 
 /** The story could not be tried, which says nothing about the app. */
@@ -49,13 +50,12 @@ export class Chromium {
   }
 
   async #launch(): Promise<Browser> {
-    const { chromium } = await import("playwright-core");
-    const executablePath = await findBrowser(this.#configured);
+    const executablePath = findBrowser(this.#configured);
     try {
       // The sandbox's home folder may be read-only.
       const env = { ...process.env, XDG_CONFIG_HOME: process.env.TMPDIR, XDG_CACHE_HOME: process.env.TMPDIR };
       const args = [...CALLS_NOTHING, `--disable-features=${UNWANTED_FEATURES.join()}`];
-      const browser = await chromium.launch({ executablePath, args, env, proxy: sandboxProxy() });
+      const browser = await playwright().launch({ executablePath, args, env, proxy: sandboxProxy() });
       return browser.once("disconnected", () => {
         this.#browser = undefined;
       });
@@ -65,16 +65,19 @@ export class Chromium {
   }
 }
 
+/** With `import`, Node would first search its 7 MB for exports, which doubles the wait. */
+function playwright(): BrowserType {
+  return createRequire(import.meta.url)("playwright-core").chromium;
+}
+
 /** Throws `NoBrowser`, with the fix. */
-export async function findBrowser(configured: string | undefined): Promise<string> {
-  const { chromium } = await import("playwright-core");
+export function findBrowser(configured: string | undefined): string {
   const usual = [
     ...NAMES.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name))),
     ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
-    chromium.executablePath(),
   ];
-  const executablePath = (configured ? [configured] : usual).find((path) => existsSync(path));
-  if (!executablePath) {
+  const executablePath = configured || usual.find((path) => existsSync(path)) || playwright().executablePath();
+  if (!existsSync(executablePath)) {
     throw new NoBrowser(`No browser was found${configured ? ` at ${configured}` : ""}. ${FIX}`);
   }
   return executablePath;
