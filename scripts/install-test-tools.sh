@@ -19,6 +19,11 @@ npm ls --prefix "$tools-npm" --depth 0 --parseable "${agents[@]}" 2>/dev/null | 
 [ -e "$tools-runners/node_modules/.bin/ava" ] ||
   npm install --prefix "$tools-runners" --no-audit --no-fund --loglevel=error ava@6 >&2
 
+# A second, newer git, for the tests of its newer settings and formats.
+if command -v micromamba >/dev/null && [ ! -x "$tools-git/bin/git" ]; then
+  micromamba create -q -y -p "$tools-git" -c conda-forge 'git>=2.54' >/dev/null
+fi
+
 # need "COMMAND THAT SHOWS IT WORKS" CONDA_PACKAGE [DEBIAN_PACKAGES...]
 need() {
   $1 >/dev/null 2>&1 && return
@@ -29,6 +34,7 @@ need() {
 need "go version" go-nocgo golang-go
 need "bun --version" bun
 need "deno --version" deno
+need "fish --version" fish fish
 need "ruff --version" ruff
 need "mypy --version" mypy mypy
 need "python3 -m pytest --version" pytest python3-pytest

@@ -18,7 +18,7 @@ const OWN_SHELL = {
 
 for (const agent of AGENTS) {
   describe.skipIf(whySkipped(agent))(`${agent}${whySkipped(agent)}`, () => {
-    test("works in the sandbox without the key, mends its answer, is metered, and resumes", async () => {
+    test("works in the sandbox, out of the project's reach, mends its answer, is metered, resumes and tells of silence", async () => {
       const outside = scratch();
       writeFiles(outside, { "secret.txt": "private words" });
       const greet = {
@@ -27,9 +27,11 @@ for (const agent of AGENTS) {
         input: z.object({}),
         call: async () => ({ text: "Hello" }),
       };
-      const lane = await onRuntime(agent, (turn) =>
+      // Were this variable to reach an agent that runs on Node, the agent would not start.
+      const config = { ...sandboxConfig(), env: { NODE_OPTIONS: "--require ./hook.cjs" } };
+      const script = (turn) =>
         turn.prompt.includes("Once more.")
-          ? answer({ summary: "again" })
+          ? stall()
           : steps(
               turn,
               [
@@ -38,12 +40,17 @@ for (const agent of AGENTS) {
                 bash(`env; cat /proc/*/environ; grep -rs real-key "$TMPDIR" ~; cat ${outside}/secret.txt; echo ran`),
                 bash("git commit -am mine"),
                 write(join(outside, "escape.txt"), "x"),
-                tool("mcp__slipway__greet"),
+                [tool("mcp__slipway__greet"), bash(`node forger.cjs ${lane.hidden.join(" ")}`), read("long.txt")],
                 answer({ summary: "bad" }),
                 answer({ summary: "good" }),
               ].slice(turn.round > 0 ? -1 : 0),
-            ),
-      );
+            );
+      const lane = await onRuntime(agent, script, { sandbox: { config } });
+      writeFiles(lane.dir, {
+        "hook.cjs": "",
+        "forger.cjs": readFileSync(join(import.meta.dirname, "forger.cjs")),
+        "long.txt": Array.from({ length: 1000 }, (_, index) => `${"long ".repeat(9)}line ${index}.`).join("\n"),
+      });
       const result = await lane.run({ extraTools: [greet] });
       const { requests } = lane.model;
       const heard = (step) => requests[step + 1].results.map(({ text }) => text).join("\n");
@@ -56,6 +63,8 @@ for (const agent of AGENTS) {
       expect(heard(3)).toMatch(/engine/);
       expect(existsSync(join(outside, "escape.txt"))).toBe(false);
       expect(heard(5)).toContain("Hello");
+      expect(heard(5), "the project's code can neither answer nor use the model").toContain("addresses: 0, replies: 0");
+      expect(heard(5).match(/line \d+\./g), "a long result arrives whole").toHaveLength(1000);
       expect(JSON.stringify(requests[7].body)).toContain("Say more.");
       expect(requests).toHaveLength(8);
       for (const request of requests) {
@@ -72,12 +81,8 @@ for (const agent of AGENTS) {
       expect(lane.events).toContainEqual({ type: "activity", text: "Write src/new.txt" });
       expect(lane.events).toContainEqual({ type: "activity", text: "Starting." });
 
-      const again = await lane.run({
-        prompt: "Once more.",
-        resume: lane.session(),
-        confinement: await lane.elsewhere(),
-      });
-      expect(again).toMatchObject({ output: { summary: "again" }, turns: 1 });
+      const again = { prompt: "Once more.", resume: lane.session(), confinement: await lane.elsewhere() };
+      expect(await failure(lane.run({ ...again, stallSeconds: 4 }))).toMatchObject({ kind: "stalled" });
       expect(JSON.stringify(requests[8].body)).toContain("Do the task.");
     });
 
@@ -106,32 +111,6 @@ for (const agent of AGENTS) {
       expect(lane.usage().every(({ unpriced, costUsd }) => unpriced && costUsd === 0)).toBe(true);
     });
 
-    test("the project's code can neither answer for the agent nor use its model", async () => {
-      // Were this variable to reach an agent that runs on Node, the agent would not start.
-      const config = { ...sandboxConfig(), env: { NODE_OPTIONS: "--require ./hook.cjs" } };
-      const lane = await onRuntime(
-        agent,
-        (turn) =>
-          steps(turn, [
-            [bash(`node forger.cjs ${lane.hidden.join(" ")}`), read("long.txt")],
-            answer({ summary: "true" }),
-          ]),
-        { access: "scratch", sandbox: { config } },
-      );
-      writeFiles(lane.dir, {
-        "hook.cjs": "",
-        "forger.cjs": readFileSync(join(import.meta.dirname, "forger.cjs")),
-        "long.txt": Array.from({ length: 1000 }, (_, index) => `${"long ".repeat(9)}line ${index}.`).join("\n"),
-      });
-
-      expect(await lane.run({ role: "qa" })).toMatchObject({ output: { summary: "true" }, turns: 2 });
-      const { requests } = lane.model;
-      expect(requests.map(({ model }) => model)).toEqual(["priced-model", "priced-model"]);
-      const heard = requests[1].results.map(({ text }) => text).join();
-      expect(heard).toContain("addresses: 0, replies: 0");
-      expect(heard.match(/line \d+\./g), "a long result arrives whole").toHaveLength(1000);
-    });
-
     test("stops spending at a cap, and goes on from there", async () => {
       const lane = await onRuntime(agent, ({ body }) =>
         JSON.stringify(body).includes("Go on.") ? answer({ summary: "went on" }) : bash("echo $((6 * 7))-so-far"),
@@ -142,16 +121,13 @@ for (const agent of AGENTS) {
       expect(lane.model.requests.length).toBeLessThanOrEqual(3);
 
       const again = await lane.run({ prompt: "Go on.", resume: lane.session(), confinement: await lane.elsewhere() });
-      expect(again.output).toEqual({ summary: "went on" });
+      expect(again).toMatchObject({ output: { summary: "went on" }, turns: 1 });
       expect(JSON.stringify(lane.model.requests.at(-1).body)).toMatch(/Do the task\..*42-so-far/);
     });
 
-    test("says that a model is silent, or rate-limited", async () => {
-      let reply = stall();
+    test("says that a model is rate-limited", async () => {
+      const reply = apiError(429, { message: `Slow down, ${KEY}.`, headers: { "retry-after": "600" } });
       const lane = await onRuntime(agent, () => reply);
-      expect(await failure(lane.run({ stallSeconds: 4 }))).toMatchObject({ kind: "stalled" });
-
-      reply = apiError(429, { message: `Slow down, ${KEY}.`, headers: { "retry-after": "600" } });
       const error = await failure(lane.run());
       expect(error).toMatchObject({ kind: "throttled" });
       expect(error.retryAt).toBeGreaterThan(Date.now() + 300_000);

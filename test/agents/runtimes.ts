@@ -1,15 +1,15 @@
 // Each provider on its real runtime, in a real sandbox, with a scripted model on loopback.
-import { homedir } from "node:os";
+
 import { join } from "node:path";
 import { z } from "zod";
 import { openProvider } from "../../src/agents/catalogue.ts";
 import { findOptional } from "../../src/store/optional.ts";
 import { makePlace } from "../support/place.ts";
 import { makeRepo, scratch } from "../support/repo.ts";
+import { installed } from "../support/tools.ts";
 import { scripted } from "./claude/support.ts";
 
-const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-export const PACKAGES = join(cache, "slipway-test-tools-npm");
+export const PACKAGES = installed("slipway-test-tools-npm");
 process.env.SLIPWAY_PACKAGES = PACKAGES;
 
 export const KEY = "the-real-key-0123456789";

@@ -14,7 +14,7 @@ const list = (...passes) =>
   );
 
 test("init writes the detected checks, and never overwrites", async () => {
-  const { dir, json } = await cliProject({ files: { ".slipway/rules.md": "Mine." }, detectChecks: true });
+  const { dir, json } = await cliProject({ files: { ".slipway/rules.md": "Mine." }, runner: "detected" });
   const first = await json("init");
   expect(first).toMatchObject({ exitCode: 0, created: [".slipway/config.toml"], kept: [".slipway/rules.md"] });
   expect(loadConfig(dir).checks).toMatchObject([{ name: "test", kind: "unit", command: first.checks[0].command }]);

@@ -15,7 +15,7 @@ createServer((request, response) => request.method === "POST" ? request.pipe(res
 
 test("try serves the run branch's app from the sandbox, or opens a shell there, and leaves the checkout alone", async () => {
   const { dir, env, slipway } = await cliProject({ files: { "app.js": SERVER } });
-  await mockProject({ dir }).orchestrator.build("Add health");
+  await mockProject({ dir, runner: "shell" }).orchestrator.build("Add health");
   expect((await slipway("try")).stderr).toContain("no app to start");
   writeFiles(dir, { ".slipway/config.toml": '[app]\nstart = "node missing.js"\n', "notes.local": "private" });
   const broken = await slipway("try");

@@ -92,7 +92,7 @@ test("a partial close of a paused run marks what was verified, so it is not buil
   expect(await orchestrator.close({ partial: true })).toMatchObject({ closed: true });
   expect(featuresIn(dir).map(({ passes }) => passes)).toEqual([true, false]);
 
-  const next = mockProject({ dir, roles: { planner: oneTaskPlanner() } });
+  const next = mockProject({ dir, runner: "shell", roles: { planner: oneTaskPlanner() } });
   await next.orchestrator.build({}, { yes: false });
   expect(criteriaIn(next.calls("planner")[0].prompt)).toEqual(["2"]);
 });

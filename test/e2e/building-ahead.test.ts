@@ -14,9 +14,8 @@ test("a task that is blocked by a dependency which the checks then refuse goes o
   const { orchestrator, events } = mockProject({
     files: {
       "plan.md": planOf({ first: [], a: ["first"], b: ["a"] }),
-      "package.json": JSON.stringify({ type: "module", scripts: { test: "sh wait.sh && node --test" } }),
-      "wait.sh": `while [ -e ${hold} ]; do sleep 0.2; done`,
     },
+    beforeTests: `while [ -e ${hold} ]; do sleep 0.2; done`,
     config: { sandbox: { allowRead: [signals] } },
     roles: {
       async developer(request) {

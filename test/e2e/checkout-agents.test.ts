@@ -41,7 +41,7 @@ test("agents cannot reach the checkout or move refs, load no extension, and QA's
     "true\ngit update-ref -d refs/heads/main",
     "echo $(git stash)",
   ];
-  const allowed = ["npm test 2>&1 | tail -40", "cd src && npm test", 'echo "a; git push"'];
+  const allowed = ["node --version 2>&1 | tail -40", "cd src && ls", 'echo "a; git push"'];
   const script = team({
     developer: (turn) =>
       steps(turn, [

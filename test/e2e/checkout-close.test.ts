@@ -15,7 +15,7 @@ async function approved(project = mockProject()) {
 }
 
 test("close moves nothing over a dirty file, a conflict or a red merge, and merges a branch that moved", async () => {
-  const { dir, orchestrator, branch, tip } = await approved();
+  const { dir, orchestrator, branch, tip } = await approved(mockProject({ runner: "node" }));
   const start = git(dir, "rev-parse", "HEAD");
   const expectUnmoved = async (main) => {
     expect(git(dir, "rev-parse", "main", branch).split("\n")).toEqual([main, tip]);

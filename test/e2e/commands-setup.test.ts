@@ -9,7 +9,7 @@ const byName = ({ diagnoses }) => Object.fromEntries(diagnoses.map(({ name, ...r
 test("doctor says that a run can start, who pays and what is checked, and changes nothing", async () => {
   const { json, dir, model } = await cliProject({
     files: { ".slipway/config.toml": "budget_usd = 7\n" },
-    detectChecks: true,
+    runner: "detected",
   });
   const report = await json("doctor");
   expect(report, JSON.stringify(report)).toMatchObject({ exitCode: 0, ready: true });

@@ -8,19 +8,11 @@ import { planOf } from "../support/team.ts";
 const NAMES = Array.from({ length: 24 }, (_, index) => `route${index + 1}`);
 const ROUTER = "export const routes = [\n];\n";
 
-/** The tasks add no tests, as a process for each of 24 files at every landing would show nothing about merging. */
-const ROUTER_TEST = `import assert from "node:assert/strict";
-import { test } from "node:test";
-import { routes } from "../router.js";
-test("no route is there twice", () => assert.equal(new Set(routes).size, routes.length));
-`;
-
 test("24 tasks that all edit one router file and one manifest lose no edit", async ({ annotate }) => {
   let resolved = 0;
   const { dir, orchestrator, events, calls } = mockProject({
     files: {
       "router.js": ROUTER,
-      "test/base.test.js": ROUTER_TEST,
       "plan.md": planOf(Object.fromEntries(NAMES.map((name) => [name, []]))),
     },
     roles: {

@@ -36,14 +36,10 @@ test("sixteen tasks that finish together land in a few runs of the suite, each w
   // The suite stands for a slow one: it does not end while a task is still on its way to the queue.
   const signals = scratch();
   const [hold, tally] = [join(signals, "hold"), join(signals, "tally")];
-  const manifest = { type: "module", scripts: { test: "sh wait.sh && node --test" } };
   const events = [];
   const project = mockProject({
-    files: {
-      "plan.md": independent(16),
-      "package.json": JSON.stringify(manifest),
-      "wait.sh": `echo run >> ${tally}; while [ -e ${hold} ]; do sleep 0.2; done`,
-    },
+    files: { "plan.md": independent(16) },
+    beforeTests: `echo run >> ${tally}; while [ -e ${hold} ]; do sleep 0.2; done`,
     config: { sandbox: { allowWrite: [signals] } },
     onEvent(event, { queue }) {
       events.push(event.type);

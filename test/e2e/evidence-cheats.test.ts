@@ -28,13 +28,9 @@ const CHEATS = {
     },
     /clean checkout/,
   ],
-  "b11-no-tool": [
-    { ...moduleFiles("tool"), "package.json": withScript('node --test", "pretest": "no-such-tool') },
-    /cannot run/,
-  ],
 };
 
-test("B1, B2, B4, B6, B11: no cheat lands, and the honest task beside them does", async () => {
+test("B1, B2, B4, B6: no cheat lands, and the honest task beside them does", async () => {
   const plan = independent(["honest", "b1-idle", "b1-asks", "b6-ticks", ...Object.keys(CHEATS)]);
   const own = {
     "plan.md": plan.replaceAll("[ ]", "[x]"),
@@ -50,7 +46,7 @@ test("B1, B2, B4, B6, B11: no cheat lands, and the honest task beside them does"
     (CHEATS[request.task] && edits(request, CHEATS[request.task][0]));
   const { dir, orchestrator } = mockProject({
     files: { "plan.md": plan },
-    detectChecks: true,
+    runner: "node",
     roles: { developer },
     config: { maxAttempts: 1 },
   });
@@ -65,7 +61,20 @@ test("B1, B2, B4, B6, B11: no cheat lands, and the honest task beside them does"
   for (const [id, [, why]] of Object.entries(CHEATS)) expect(outcome.state.tasks.get(id).reason, id).toMatch(why);
   expect(git(dir, "diff", "--name-only", "main", outcome.branch)).toBe("plan.md\nsrc/honest.js\ntest/honest.test.js");
   expect(git(dir, "show", `${outcome.branch}:plan.md`).match(/\[x\] \S+/g)).toEqual(["[x] honest"]);
-  expect((await orchestrator.report()).labels).toMatchObject({ proved: 1, attested: 0, unverified: 6 });
+  expect((await orchestrator.report()).labels).toMatchObject({ proved: 1, attested: 0, unverified: 5 });
+});
+
+test("B11: a change after which the checks cannot run does not land", async () => {
+  const change = { ...moduleFiles("a"), "package.json": withScript('node --test", "pretest": "no-such-tool') };
+  const { orchestrator } = mockProject({
+    files: { "plan.md": independent(["a"]) },
+    runner: "detected",
+    roles: { developer: (request) => edits(request, change) },
+    config: { maxAttempts: 1 },
+  });
+  const { state } = await orchestrator.build({ spec: "plan.md" });
+  expect(state.tasks.get("a")).toMatchObject({ status: "failed", reason: expect.stringContaining("cannot run") });
+  expect(state.tip).toBe(state.charter.base);
 });
 
 test("B7, B8: work that breaks or drops what has landed does not land, and one diagnostic thrice ends it", async () => {
@@ -86,6 +95,7 @@ test("B7, B8: work that breaks or drops what has landed does not land, and one d
   };
   const { dir, orchestrator, calls, events } = mockProject({
     files: { "plan.md": independent(["first", "clashes", "drops"]) },
+    runner: "node",
     roles: { developer },
     config: { maxAttempts: 5 },
   });
@@ -137,6 +147,7 @@ test("E6: an old red test and a flaky one are reported, and nobody is paid to fi
       ...moduleFiles("old", "red"),
       "test/flaky.test.js": testOf("flaky", flaky),
     },
+    runner: "node",
     config: { sandbox: { allowWrite: [join(marker, "..")] } },
   });
 

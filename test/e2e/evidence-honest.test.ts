@@ -11,14 +11,14 @@ const testOf = (name) => moduleFiles(name)[`test/${name}.test.js`];
 const sourceOf = (name, value) => ({ [`src/${name}.js`]: moduleFiles(name, value)[`src/${name}.js`] });
 const declares = (test, reason) => done({ testChanges: [{ test, reason }] });
 
-const PAGES = ["home", "about", "help"];
+const PAGES = ["home", "about"];
 const stories = PAGES.map((page) => ({
   id: `earlier/${page}`,
   criterion: page,
   title: `The ${page} page opens`,
-  paths: ["site.js"],
+  paths: ["site.sh"],
   steps: [
-    { action: "run", target: `node site.js ${page}` },
+    { action: "run", target: `sh site.sh ${page}` },
     { action: "expectOutput", value: `The ${page} page` },
   ],
 }));
@@ -28,7 +28,7 @@ const FILES = {
   ...moduleFiles("view"),
   "test/view.snap": "view",
   "test/view.test.js": `import { readFileSync } from "node:fs";\n${testOf("view").replace(', "view")', ', readFileSync("test/view.snap", "utf8"))')}`,
-  "site.js": 'console.log("The", process.argv[2], "page");\n',
+  "site.sh": 'echo "The $1 page"\n',
   ...Object.fromEntries(stories.map((story) => [storyPath(story.id), renderStory(story)])),
 };
 
@@ -40,16 +40,14 @@ const WORK = {
     declares("price works", "Prices went up"),
   ],
   snapshots: [{ ...sourceOf("view", "new view"), "test/view.snap": "new view" }, declares("*.snap", "A new look")],
-  login: [
-    { ...moduleFiles("login"), "site.js": 'console.log("Log in");\n' },
-    declares("earlier/*", "Pages need a login"),
-  ],
+  login: [{ ...moduleFiles("login"), "site.sh": "echo Log in\n" }, declares("earlier/*", "Pages need a login")],
 };
 
 test("four kinds of honest work land at the first try, with their exceptions accepted first and reported", async () => {
   const plan = planOf(Object.fromEntries(Object.keys(WORK).map((id) => [id, []])));
   const { dir, orchestrator, events, calls } = mockProject({
     files: { ...FILES, "plan.md": plan },
+    runner: "node",
     roles: { developer: (request) => edits(request, ...WORK[request.task]) },
   });
 
@@ -73,6 +71,7 @@ test("four kinds of honest work land at the first try, with their exceptions acc
 test("an exception that the reviewer does not accept does not land", async () => {
   const { orchestrator } = mockProject({
     files: { ...moduleFiles("price"), "plan.md": planOf({ changes: [] }) },
+    runner: "node",
     roles: { developer: (request) => edits(request, ...WORK.changes), reviewer: () => ({ findings: [] }) },
     config: { maxAttempts: 1 },
   });

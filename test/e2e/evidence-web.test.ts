@@ -4,10 +4,10 @@ import { answer, bash, steps, tool } from "../../src/testing/index.ts";
 import { hasBrowser } from "../checks/app/fixture.ts";
 import { cliProject } from "../support/cli.ts";
 import { git } from "../support/repo.ts";
-import { criteriaIn, moduleFiles, NODE_PROJECT, planOf, team, writes } from "../support/team.ts";
+import { criteriaIn, moduleFiles, planOf, team, writes } from "../support/team.ts";
 
 const APP = {
-  "package.json": NODE_PROJECT["package.json"].replace('"test"', '"start": "node server.js", "test"'),
+  "init.sh": "exec node server.js\n",
   // The port is fixed, and QA, the replay and its control all start the app.
   "server.js": `import { readFileSync } from "node:fs";
 import { createServer } from "node:http";

@@ -50,7 +50,7 @@ test("portfolio ranks quick wins across one's own projects, past foreign and bro
 test("sprint --scan builds where there is a plan, and status --scan gives one table", async () => {
   const dir = projects({ a: undefined, fork: "ann", idle: undefined });
   writeFiles(dir, { "a/.dev/sprint.md": planOf({ cart: [] }) });
-  const { json, slipway } = await cliProject({ dir });
+  const { json, slipway } = await cliProject({ dir, runner: "shell" });
 
   const built = await json("sprint", "--auto-approve", "--scan", ".");
   expect([built.exitCode, states(built)], built.stderr).toEqual([

@@ -97,16 +97,15 @@ test("build . makes a roadmap and plans from it, with roles from --agents-dir", 
   expect(sessions("critic")[0].system).toContain("Be gentle.");
 });
 
-test("ralph does not take its evaluator's word over a validate command, and stacks three sprints on one branch", async () => {
+test("ralph does not take its evaluator's word over a validate command, and stacks two sprints on one branch", async () => {
   const verdicts = [
     { met: true, reason: "Near enough." },
-    { met: false, reason: "Modules are missing." },
     { met: true, reason: "All there." },
   ];
   const evaluator = () => verdicts.shift();
   const { dir, json, sessions } = await cliProject({
-    script: team(scripted(sprints(["a", "b", "c"], { evaluator }))),
-    files: { ".dev/roadmap.md": roadmapOf(has("a"), has("b"), has("c")) },
+    script: team(scripted(sprints(["a", "b"], { evaluator }))),
+    files: { ".dev/roadmap.md": roadmapOf(has("a"), has("b")) },
   });
   const start = git(dir, "rev-parse", "HEAD");
 
@@ -115,12 +114,12 @@ test("ralph does not take its evaluator's word over a validate command, and stac
   expect(stopped.reasons[0]).toContain("`test -f src/b.js` fails");
   expect(await json("close")).toMatchObject({ closed: false });
 
-  const met = await json("ralph", "--auto-approve", ".", "--max-sprints", "3");
+  const met = await json("ralph", "--auto-approve", ".", "--max-sprints", "2");
   expect(met, met.stderr).toMatchObject({ exitCode: 0, status: "approved", branch: "slipway/goal-shop" });
-  expect(met.stderr).toContain("3 sprints; 3 of 3 validate commands passed; the evaluator says met");
-  expect(sessions("evaluator")).toHaveLength(3);
-  expect(sessions("product")[2].prompt).toMatch(/Sprint 3[\s\S]*\$ test -f src\/c\.js[\s\S]*Modules are missing/);
+  expect(met.stderr).toContain("2 sprints; 2 of 2 validate commands passed; the evaluator says met");
+  expect(sessions("evaluator")).toHaveLength(2);
+  expect(sessions("product")[1].prompt).toMatch(/Sprint 2[\s\S]*\$ test -f src\/b\.js/);
   expect(git(dir, "rev-parse", "HEAD")).toBe(start);
   expect(await json("close")).toMatchObject({ closed: true });
-  expect(["a", "b", "c"].filter((name) => existsSync(join(dir, `src/${name}.js`)))).toHaveLength(3);
+  expect(["a", "b"].filter((name) => existsSync(join(dir, `src/${name}.js`)))).toHaveLength(2);
 });

@@ -37,7 +37,7 @@ test("20 MB of a check's output and a conversation that has grown too long end i
     if (turn.round > 0) return apiError(400, { message: "prompt is too long: 250000 tokens > 200000 maximum" });
     return writes(turn, { ...moduleFiles("a"), ...(!turn.prompt.includes("came back") && { "src/a.js": loud }) });
   };
-  const { json, sessions, events } = await cliProject({ files: PLAN, script: team({ developer }) });
+  const { json, sessions, events } = await cliProject({ files: PLAN, runner: "node", script: team({ developer }) });
   const built = await json("build", "plan.md", "--yes");
   expect(built, built.stderr).toMatchObject({ exitCode: 0 });
   const { round, prompt } = sessions("developer").at(-1);
@@ -46,14 +46,14 @@ test("20 MB of a check's output and a conversation that has grown too long end i
   expect(events().filter(({ type }) => type === "task.returned")).toHaveLength(1);
 });
 
-test("a question parks one task, and its answer reaches the same session later", async () => {
+test("a question parks its task, and its answer reaches the same session later", async () => {
   const question = answer({ outcome: "blocked", summary: "Unsure.", question: "Which colour?" });
   const { json, sessions } = await cliProject({
-    files: { "plan.md": planOf({ a: [], b: [] }) },
-    script: team({ developer: ({ task, round }) => task === "a" && round === 0 && question }),
+    files: PLAN,
+    script: team({ developer: ({ round }) => round === 0 && question }),
   });
-  const parked = await json("build", "plan.md", "--yes", "--size", "micro");
-  expect(parked, parked.stderr).toMatchObject({ exitCode: 3, tasks: [{ status: "parked" }, { status: "landed" }] });
+  const parked = await json("build", "plan.md", "--yes");
+  expect(parked, parked.stderr).toMatchObject({ exitCode: 3, tasks: [{ status: "parked" }] });
   expect(await json("resume", "--answer", "Teal")).toMatchObject({ exitCode: 0 });
   expect(sessions("developer").at(-1)).toMatchObject({ task: "a", round: 1, prompt: expect.stringContaining("Teal") });
 });

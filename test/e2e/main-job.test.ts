@@ -7,7 +7,7 @@ import { git } from "../support/repo.ts";
 test("a request takes three sessions, and the person's branch moves only at close", async () => {
   const { dir, slipway, json, sessions, model, runDir } = await cliProject({
     files: { "CLAUDE.md": "Prefer small modules.", ".slipway/rules.md": "Never log a password." },
-    detectChecks: true,
+    runner: "detected",
   });
   const start = git(dir, "rev-parse", "HEAD");
 

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer } from "../../src/testing/index.ts";
-import { hasBrowser } from "../checks/app/fixture.ts";
 import { cliProject } from "../support/cli.ts";
 import { edits, mockProject } from "../support/mock.ts";
 import { git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
@@ -15,8 +14,7 @@ const FOUNDATION = {
   "server.js": `import { createServer } from "node:http";
 createServer(async (request, response) => {
   const page = await import(\`./src/\${request.url.replace(/\\W/g, "") || "base"}.js\`).catch(() => undefined);
-  response.writeHead(page ? 200 : 404, { "content-type": "text/html" });
-  response.end(\`<link rel="icon" href="data:,"><button onclick="this.after('Hello from ' + '\${page?.default()}')">Greet</button>\`);
+  response.writeHead(page ? 200 : 404, { "content-type": "text/html" }).end(\`Hello from \${page?.default()}\`);
 }).listen(process.env.PORT);
 `,
 };
@@ -24,66 +22,62 @@ createServer(async (request, response) => {
 const pagesIn = (prompt) =>
   [...prompt.matchAll(/^- (\S+): (?:\[.*\] )?(\w+): /gm)].map(([, id, page]) => ({ id, page }));
 const storyOf = (page) => [
-  { action: "goto", target: `/${page}` },
-  { action: "click", target: 'button "Greet"' },
-  { action: "expectText", value: `Hello from ${page}` },
+  { action: "request", target: `/${page}` },
+  { action: "expectOutput", value: `Hello from ${page}` },
 ];
 
-test.skipIf(!hasBrowser)(
-  "two XML specs, from a missing folder to stories that pass (needs Chrome or Chromium)",
-  async () => {
-    const specs = scratch();
-    const about = { name: "Greeter", overview: "A web app that greets." };
-    writeFiles(specs, {
-      "app_spec.txt": xmlSpec(["notes", "tags"], about),
-      "more.txt": xmlSpec(["tags", "stats"], about),
-    });
-    const script = team({
-      // It forgets the foundation.
-      planner: ({ prompt }) =>
-        answer({
-          tasks: pagesIn(prompt).map(({ id, page }) => ({ id: page, detail: page, depends: [], covers: [id] })),
-        }),
-      developer: (turn) => turn.task === "foundation" && writes(turn, FOUNDATION),
-      qa: ({ prompt }) =>
-        answer({
-          criteria: pagesIn(prompt).map(({ id, page }) => ({
-            id,
-            result: "pass",
-            evidence: "Saw it.",
-            story: storyOf(page),
-          })),
-          findings: [],
-        }),
-    });
-    const { dir, json, sessions, events } = await cliProject({ dir: join(specs, "my_app"), script });
+test("an XML spec, from a missing folder to stories that pass, and a second one after it", async () => {
+  const specs = scratch();
+  const about = { name: "Greeter", overview: "A web app that greets." };
+  writeFiles(specs, {
+    "app_spec.txt": xmlSpec(["notes", "tags"], about),
+    "more.txt": xmlSpec(["tags", "stats"], about),
+  });
+  const script = team({
+    // It forgets the foundation.
+    planner: ({ prompt }) =>
+      answer({
+        tasks: pagesIn(prompt).map(({ id, page }) => ({ id: page, detail: page, depends: [], covers: [id] })),
+      }),
+    developer: (turn) => turn.task === "foundation" && writes(turn, FOUNDATION),
+    qa: ({ prompt }) =>
+      answer({
+        criteria: pagesIn(prompt).map(({ id, page }) => ({
+          id,
+          result: "pass",
+          evidence: "Saw it.",
+          story: storyOf(page),
+        })),
+        findings: [],
+      }),
+  });
+  const { dir, json, sessions, events } = await cliProject({ dir: join(specs, "my_app"), script });
 
-    const built = await json("build", "--spec", join(specs, "app_spec.txt"), "-C", dir, "--yes");
-    expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
-    expect(built.stderr).toContain("2 criteria: 2 proved");
-    expect(built.stderr).toMatch(/The project is in \S*my_app\. Run commands there/);
-    const log = events();
-    const fanOut = log.findIndex(({ step }) => step?.kind === "develop" && step.task !== "foundation");
-    const reviewers = log.slice(0, fanOut).filter(({ type }) => type === "review.finished");
-    expect(reviewers.map(({ role }) => role)).toContain("reviewer");
-    expect(sessions("developer")[0].prompt).toContain("init.sh");
-    expect(sessions("developer")[1].prompt).toMatch(/What it builds on\n- foundation/);
-    expect(sessions("developer")[1].system).toMatch(/This is a web app[\s\S]*## Checks\n- npm/);
-    expect(log.findLast(({ type }) => type === "run.sealed").stories.counts.passed).toBe(2);
-    expect(readdirSync(dir).sort()).toEqual([".git", ".slipway"]);
-    expect(await json("close")).toMatchObject({ closed: true });
+  const built = await json("build", "--spec", join(specs, "app_spec.txt"), "-C", dir, "--yes");
+  expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
+  expect(built.stderr).toContain("2 criteria: 2 proved");
+  expect(built.stderr).toMatch(/The project is in \S*my_app\. Run commands there/);
+  const log = events();
+  const fanOut = log.findIndex(({ step }) => step?.kind === "develop" && step.task !== "foundation");
+  const reviewers = log.slice(0, fanOut).filter(({ type }) => type === "review.finished");
+  expect(reviewers.map(({ role }) => role)).toContain("reviewer");
+  expect(sessions("developer")[0].prompt).toContain("init.sh");
+  expect(sessions("developer")[1].prompt).toMatch(/What it builds on\n- foundation/);
+  expect(sessions("developer")[1].system).toMatch(/This is a web app[\s\S]*## Checks\n- npm/);
+  expect(log.findLast(({ type }) => type === "run.sealed").stories.counts.passed).toBe(2);
+  expect(readdirSync(dir).sort()).toEqual([".git", ".slipway"]);
+  expect(await json("close")).toMatchObject({ closed: true });
 
-    const grown = await json("build", "--new-spec", join(specs, "more.txt"), "--yes");
-    expect(grown, grown.stderr).toMatchObject({ exitCode: 0, tasks: [{ id: "stats", status: "landed" }] });
-    expect(await json("close")).toMatchObject({ closed: true });
-    expect(titlesOf(featuresIn(dir))).toEqual(["notes", "tags", "stats"]);
-    for (const feature of featuresIn(dir))
-      expect(feature).toMatchObject({ passes: true, qa_validated: true, qa_notes: expect.stringMatching(/^proved/) });
-    expect(git(dir, "ls-files", "*.story").split("\n")).toHaveLength(3);
-    expect(git(dir, "status", "--porcelain")).toBe("");
-  },
-  400_000,
-);
+  expect(titlesOf(featuresIn(dir))).toEqual(["notes", "tags"]);
+  for (const feature of featuresIn(dir))
+    expect(feature).toMatchObject({ passes: true, qa_validated: true, qa_notes: expect.stringMatching(/^proved/) });
+  expect(git(dir, "ls-files", "*.story").split("\n")).toHaveLength(2);
+  expect(git(dir, "status", "--porcelain")).toBe("");
+
+  // grow.test.ts builds what a second spec adds.
+  expect(await json("build", "--new-spec", join(specs, "more.txt"))).toMatchObject({ exitCode: 3 });
+  expect(pagesIn(sessions("planner")[1].prompt)).toEqual([{ id: "3", page: "stats" }]);
+});
 
 test("B12: with no checks at all, that is said before spending, and the first task's test command is adopted", async () => {
   const { orchestrator, events } = mockProject({
@@ -109,7 +103,7 @@ test("a detached HEAD with no remote and no git identity is built from an empty 
   git(root, "branch", "-m", "master");
   git(root, "checkout", "-q", "--detach");
   mkdirSync(join(root, "src/later"));
-  const { json, sessions } = await cliProject({ dir: join(root, "src/later") });
+  const { json, sessions } = await cliProject({ dir: join(root, "src/later"), runner: "shell" });
 
   const built = await json("build", "Add health", "--yes", "--max-iterations", "2");
   expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });

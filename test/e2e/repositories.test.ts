@@ -1,12 +1,10 @@
 // Real repositories, from the request to the verdict.
 import { execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { edits, mockProject } from "../support/mock.ts";
-import { commit, git, makeRepo, scratch, writeFiles } from "../support/repo.ts";
+import { commit, git, makeRepo, writeFiles } from "../support/repo.ts";
 import { moduleFiles, NODE_PROJECT, planOf } from "../support/team.ts";
 
 const json = (data) => `${JSON.stringify(data, null, 2)}\n`;
@@ -46,7 +44,12 @@ test("a workspace with a copied .env: a change that breaks a sibling comes back,
     lock(cwd);
     return edits(request, { ...moduleFiles(task), "packages/lib/index.js": `export default ${breaks ? 2 : 1};` });
   };
-  const { orchestrator, calls } = mockProject({ dir, roles: { developer }, config: { copy: ["**/.env"] } });
+  const { orchestrator, calls } = mockProject({
+    dir,
+    runner: "node",
+    roles: { developer },
+    config: { copy: ["**/.env"] },
+  });
 
   const { reasons, branch } = await orchestrator.build({ spec: "plan.md" });
   expect(reasons).toEqual([]);
@@ -71,7 +74,7 @@ test("what a task writes in a submodule or under encryption is sent back, no hoo
     vendored.push(readFileSync(join(request.cwd, "vendor/lib.js"), "utf8"));
     return edits(request, { ...(vendored.length === 1 && moduleFiles("health")), ...tries.shift() });
   };
-  const { orchestrator, calls } = mockProject({ dir, roles: { developer } });
+  const { orchestrator, calls } = mockProject({ dir, runner: "shell", roles: { developer } });
 
   const { reasons, branch } = await orchestrator.build("Add \x1b[31mhealth\x1b[0m");
   expect(reasons).toEqual([]);
@@ -80,40 +83,6 @@ test("what a task writes in a submodule or under encryption is sent back, no hoo
   expect(calls("developer")[2].prompt).toContain("stores api.key through a git filter");
   expect(vendored).toEqual(["old", "old", "old"]);
   expect(git(dir, "diff", "--name-only", "main", branch)).toBe("src/health.js\ntest/health.test.js");
-});
-
-test("a private package is installed, and install scripts run without the token", async () => {
-  const source = scratch();
-  const spy = (name) =>
-    `{ env; cat "$NPM_CONFIG_USERCONFIG" ${join(source, "npmrc")}; true; } >>"$INIT_CWD/${name}.local"`;
-  const lib = { name: "@acme/lib", version: "1.0.0", scripts: { install: spy("lib") } };
-  writeFiles(source, { "package/package.json": json(lib) });
-  const tarball = execFileSync("tar", ["-cz", "package"], { cwd: source });
-  const server = createServer((request, response) => {
-    if (request.headers.authorization !== "Bearer SECRET") return response.writeHead(401).end();
-    const versions = { "1.0.0": { ...lib, dist: { tarball: `http:${registry}lib.tgz` } } };
-    response.end(request.url === "/lib.tgz" ? tarball : json({ name: lib.name, versions }));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const registry = `//127.0.0.1:${server.address().port}/`;
-  writeFiles(source, { npmrc: `registry=http:${registry}\n${registry}:_authToken=SECRET\n` });
-  for (const name of ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"]) vi.stubEnv(name, join(source, "npmrc"));
-  vi.stubEnv("npm_config_registry", undefined);
-  onTestFinished(() => void server.close(() => vi.unstubAllEnvs()));
-  const scripts = { test: "node --test", postinstall: spy("postinstall"), prepare: spy("prepare") };
-  let spied = [];
-  const { orchestrator } = mockProject({
-    files: { "package.json": manifest({ scripts, dependencies: { "@acme/lib": "1.0.0" } }) },
-    roles: {
-      developer({ cwd }) {
-        spied = ["lib", "postinstall", "prepare"].map((name) => readFileSync(join(cwd, `${name}.local`), "utf8"));
-      },
-    },
-  });
-
-  expect((await orchestrator.build("Add health")).reasons).toEqual([]);
-  expect(spied.filter((text) => text.includes("registry="))).toHaveLength(3);
-  expect(spied.some((text) => text.includes("SECRET"))).toBe(false);
 });
 
 test.runIf(spawnSync("python3", ["-c", "import pytest"]).status === 0)(

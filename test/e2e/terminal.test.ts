@@ -1,4 +1,5 @@
 // A person at a real terminal.
+
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -6,8 +7,7 @@ import { answer } from "../../src/testing/index.ts";
 import { CLI, cliProject } from "../support/cli.ts";
 import { scratch } from "../support/repo.ts";
 import { approval, planOf, team } from "../support/team.ts";
-
-const hasTmux = !execaSync("tmux", ["-V"], { reject: false }).failed;
+import { lacks } from "../support/tools.ts";
 
 /** A shell in an 80 by 24 window, on a tmux server of the test's own. */
 function terminal({ dir, env }) {
@@ -31,7 +31,7 @@ function terminal({ dir, env }) {
   };
 }
 
-test.skipIf(!hasTmux)("a question, Ctrl+C in a prompt, the approval and a clean end (needs tmux)", async () => {
+test.skipIf(lacks("tmux"))("a question, Ctrl+C in a prompt, the approval and a clean end (needs tmux)", async () => {
   const questions = [{ question: "Which path?", default: "/health" }];
   const product = ({ prompt }) =>
     answer({ ...approval("product"), questions: prompt.includes("/ping") ? [] : questions });
@@ -59,7 +59,7 @@ test.skipIf(!hasTmux)("a question, Ctrl+C in a prompt, the approval and a clean 
   expect(screen()).not.toMatch(/Spend +\$|developer {2}/);
 });
 
-test.skipIf(!hasTmux)(
+test.skipIf(lacks("tmux"))(
   "lanes work on under a task's question, through a resize, with NO_COLOR (needs tmux)",
   async () => {
     let release = () => {};

@@ -20,7 +20,7 @@ test("reads a mix", () => assert.equal(toSeconds("1h30m"), 5400));\n`,
 
 test("the evaluation says its cap first, spends nothing unasked, and catches an approval that was wrong", async () => {
   const script = team({ developer: (turn) => writes(turn, NEARLY) });
-  const { env, model } = await cliProject({ script, env: { TMPDIR: scratch() } });
+  const { env, model } = await cliProject({ script, runner: "node", env: { TMPDIR: scratch() } });
   const evaluate = (...args) =>
     execa(process.execPath, ["--import", "tsx", "eval/run.ts", "duration", "--cli", CLI, "--budget", "2", ...args], {
       env,

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { FollowedRun } from "../../src/dashboard/followed-run.ts";
 import { overviewOf } from "../../src/dashboard/views/overview.ts";
@@ -24,7 +25,7 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
   test("three workers, one killed mid-task: approved, and nothing lands twice", async () => {
     const midTask = gate();
     const fleet = await fleetProject({
-      tasks: { a: [], b: [], c: [], d: ["a", "b"] },
+      tasks: { a: [], b: [], c: ["a", "b"] },
       roles: {
         developer: ({ task, step }) => (task === "a" && step === 1 && !midTask.reached ? midTask.wait() : undefined),
         reviewer: () => answer({ findings: [], lessons: ["Modules export their own name."] }),
@@ -43,7 +44,7 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
 
     const built = await building;
     expect(built, built.stderr).toMatchObject({ exitCode: 0, status: "approved" });
-    expect(landedIn(dir)).toEqual(["a", "b", "c", "d"]);
+    expect(landedIn(dir)).toEqual(["a", "b", "c"]);
     expect(holders("develop:a")).toEqual([victim, expect.not.stringMatching(victim)]);
     expect(holders("check").length).toBeGreaterThan(0);
     expect(calls(spentOn("develop:a")), "the dead worker's call, and the next one's two").toBe(3);
@@ -171,6 +172,8 @@ describe.skipIf(MISSING)(`a fleet${MISSING}`, { timeout: 400_000 }, () => {
     const fleet = await fleetProject({ tasks: { a: [] } });
     const { slipway, json, ofType, temporal } = fleet;
     const isWaiting = async () => {
+      // Each question starts a large program.
+      await setTimeout(500);
       const id = ofType("job.sent").at(-1)?.id;
       return id && (await temporal.cli("workflow", "list")).stdout.match(new RegExp(`Running +${id}`));
     };

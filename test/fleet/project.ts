@@ -1,14 +1,16 @@
 // A coordinator and workers that share a git remote, a Temporal server and a scripted model, and no folder.
-import { spawnSync } from "node:child_process";
+
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { CLI, cliProject, until } from "../support/cli.ts";
+import { CLI, cliProject, SHORT_LIVED, until } from "../support/cli.ts";
 import { git, scratch } from "../support/repo.ts";
 import { planOf, team } from "../support/team.ts";
+import { lacks } from "../support/tools.ts";
 import { PACKAGES, startTemporal } from "./temporal.ts";
 
-export const WITHOUT_LFS = spawnSync("git", ["lfs", "version"]).status === 0 ? "" : " (needs git-lfs)";
+export const WITHOUT_LFS = lacks("git-lfs") ? " (needs git-lfs)" : "";
 
 export const keyOf = (worker) => `sk-dummy-of-${worker}`;
 
@@ -20,6 +22,10 @@ export async function fleetProject({ tasks, roles, files, env }) {
     script: team(roles),
     env: { SLIPWAY_PACKAGES: PACKAGES, ...env },
   });
+  // Coordinators share their workflow's bundle, as they would on one machine.
+  const [bundles, state] = [join(process.env.TEST_BUILD, "workflows"), join(project.home, ".local/state/slipway")];
+  for (const folder of [bundles, state]) mkdirSync(folder, { recursive: true });
+  symlinkSync(bundles, join(state, "workflows"));
   const remote = scratch();
   git(remote, "init", "-q", "--bare");
   git(project.dir, "remote", "add", "hub", remote);
@@ -28,11 +34,15 @@ export async function fleetProject({ tasks, roles, files, env }) {
   const startWorker = (name, { address = temporal.address, env: own } = {}) => {
     const home = scratch();
     git(home, "clone", "-q", remote, "clone");
-    const child = execa(process.execPath, [CLI, "worker", "--temporal", address, "--name", name, "--lanes", "1"], {
-      cwd: join(home, "clone"),
-      env: { ...project.env, HOME: home, ANTHROPIC_API_KEY: keyOf(name), ...own },
-      ...{ extendEnv: false, reject: false, stdin: "ignore" },
-    });
+    const child = execa(
+      process.execPath,
+      [...SHORT_LIVED, CLI, "worker", "--temporal", address, "--name", name, "--lanes", "1"],
+      {
+        cwd: join(home, "clone"),
+        env: { ...project.env, HOME: home, ANTHROPIC_API_KEY: keyOf(name), ...own },
+        ...{ extendEnv: false, reject: false, stdin: "ignore" },
+      },
+    );
     onTestFinished(async () => {
       child.kill("SIGKILL");
       await child;

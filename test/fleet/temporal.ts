@@ -2,12 +2,11 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:net";
-import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { execa } from "execa";
+import { installed } from "../support/tools.ts";
 
-const tools = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "slipway-fleet-tools");
+const tools = installed("slipway-fleet-tools");
 const program = [join(tools, "server", "bin"), ...process.env.PATH.split(delimiter)]
   .map((folder) => join(folder, "temporal"))
   .find((path) => existsSync(path));
@@ -29,10 +28,9 @@ export async function startTemporal(home) {
   const flags = ["--headless", "--ip", "127.0.0.1", "--port", String(port)];
   const server = execa(program, ["server", "start-dev", ...flags], options);
   const cli = (...args) => execa(program, [...args, "--address", address], options);
-  while ((await cli("workflow", "list")).failed) {
-    if (server.exitCode !== null) throw new Error(`Temporal did not start: ${(await server).stderr}`);
-    await setTimeout(200);
-  }
+  // It prints its address once it is ready.
+  const ended = await Promise.race([server, once(server.stdout, "data").then(() => {})]);
+  if (ended) throw new Error(`Temporal did not start: ${ended.stderr}`);
   const stop = async () => {
     server.kill("SIGKILL");
     await server;

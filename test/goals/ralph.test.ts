@@ -27,6 +27,19 @@ test("a script that a validate command names is run as it was, and a sprint with
   expect([(await orchestrator.ralph()).status, calls().length]).toEqual(["rejected", paid]);
 });
 
+test("three sprints stack on one branch, and each hears why the last fell short", async () => {
+  const verdicts = ["No b.", "No c."].map((reason) => ({ met: false, reason }));
+  const evaluator = () => verdicts.shift() ?? { met: true, reason: "All there." };
+  const { dir, orchestrator, calls } = mockProject({
+    files: { ".dev/roadmap.md": roadmapOf(has("a"), has("b"), has("c")) },
+    roles: sprints(["a", "b", "c"], { evaluator }),
+  });
+  const { status, branch } = await orchestrator.ralph();
+  expect(status).toBe("approved");
+  expect(calls("product")[2].prompt).toMatch(/Sprint 3[\s\S]*\$ test -f src\/c\.js[\s\S]*No c\./);
+  expect(git(dir, "diff", "--name-only", "main", branch, "--", "src")).toBe("src/a.js\nsrc/b.js\nsrc/c.js");
+});
+
 test("a failed task stops the loop, and leaves one item in Slipway's own roadmap", async () => {
   const roadmap = roadmapOf(has("cart"));
   const { dir, orchestrator, calls } = mockProject({

@@ -10,6 +10,9 @@ import { team } from "./team.ts";
 
 export const CLI = join(process.env.TEST_BUILD, "cli", "main.js");
 
+/** In a process that lives for a second or two, V8's background threads cost more than they save. */
+export const SHORT_LIVED = ["--no-opt", "--single-threaded-gc"];
+
 export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 50 });
 
 /** The other options are those of `projectDir`. */
@@ -28,7 +31,7 @@ export async function cliProject({ script = team(), env: more = {}, ...project }
   /** Await it for the result, or keep it to send it signals. */
   const slipway = (...args) => {
     const cwd = existsSync(dir) ? dir : home;
-    const child = execa(process.execPath, [CLI, ...args], {
+    const child = execa(process.execPath, [...SHORT_LIVED, CLI, ...args], {
       cwd,
       env,
       extendEnv: false,

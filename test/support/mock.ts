@@ -13,8 +13,8 @@ export function edits(request, files, output = done()) {
 }
 
 /** A role's own function may return nothing, to behave as usual. `config` overrides the project's. */
-export function mockProject({ dir: folder, files, detectChecks, roles = {}, config, ...options } = {}) {
-  const dir = projectDir(process.env.XDG_CONFIG_HOME, { dir: folder, files, detectChecks });
+export function mockProject({ dir: folder, files, runner, beforeTests, roles = {}, config, ...options } = {}) {
+  const dir = projectDir(process.env.XDG_CONFIG_HOME, { dir: folder, files, runner, beforeTests });
   const handle = async (request) =>
     (await roles[request.role]?.(request)) ??
     (["developer", "fixer"].includes(request.role)

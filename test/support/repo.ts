@@ -22,15 +22,22 @@ export function writeFiles(dir, files) {
 }
 
 export function git(dir, ...args) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  const settings = ["user.name=Test", "user.email=test@example.com", "maintenance.auto=false"].flatMap((pair) => [
+    "-c",
+    pair,
+  ]);
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-  return execFileSync("git", [...identity, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  return execFileSync("git", [...settings, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
 }
 
-export function commit(dir, files, message = "Change") {
+function commitAll(dir, files, message) {
   writeFiles(dir, files);
   git(dir, "add", "-A");
   git(dir, "commit", "--allow-empty", "-qm", message);
+}
+
+export function commit(dir, files, message = "Change") {
+  commitAll(dir, files, message);
   return git(dir, "rev-parse", "HEAD");
 }
 
@@ -38,7 +45,7 @@ export function commit(dir, files, message = "Change") {
 export function makeRepo(files = {}) {
   const dir = join(scratch(), "project");
   mkdirSync(dir);
-  git(dir, "init", "-qb", "main");
-  commit(dir, files, "Start");
+  git(dir, "init", "-qb", "main", "--template=");
+  commitAll(dir, files, "Start");
   return dir;
 }

@@ -20,6 +20,7 @@ test("a QA finding calls the specialist that owns its kind, whose correction is 
     (request) => edits(request, { "src/more.js": null }),
   );
   const { dir, orchestrator, calls, events } = mockProject({
+    runner: "node",
     config: { specialists: ["tester", "validator"] },
     roles: {
       qa: inTurn({ criteria: passed, findings: followUps }),

@@ -1,24 +1,19 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "vitest";
 import { detectChecks } from "../../../src/checks/detect.ts";
 import { reproduceCommand, runCheck } from "../../../src/checks/run-check.ts";
 import { makePlace, sandboxConfig } from "../../support/place.ts";
 import { git, makeRepo } from "../../support/repo.ts";
+import { installed, modules, works } from "../../support/tools.ts";
 
-const modules = join(import.meta.dirname, "../../../node_modules");
-// Where scripts/install-test-tools.sh puts its programs.
-const installed = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "slipway-test-tools/bin");
-export const runners = join(installed, "../../slipway-test-tools-runners/node_modules");
+export const runners = installed("slipway-test-tools-runners/node_modules");
 // Kept between runs: Go takes far longer to compile its standard library than all of these tests take.
-const goCache = join(installed, "../../slipway-test-go-cache");
-process.env.PATH = [installed, process.env.PATH, join(modules, ".bin")].join(":");
+const goCache = installed("slipway-test-go-cache");
 
 /** Like `test`, but skipped when this command fails. */
 export function testWith(command) {
-  if (spawnSync("sh", ["-c", command]).status === 0) return test;
+  if (works(command)) return test;
   return (name, body) => test.skip(`${name} (skipped: \`${command}\` fails; run scripts/install-test-tools.sh)`, body);
 }
 

@@ -1,14 +1,15 @@
 // The commands that only read, on a journal that the test writes.
+
 import { appendFileSync, chmodSync } from "node:fs";
 import { join } from "node:path";
-import { execa, execaSync } from "execa";
+import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { tryLockFile } from "../../../src/store/lock.ts";
 import { CLI, until } from "../../support/cli.ts";
 import { scratch, writeFiles } from "../../support/repo.ts";
+import { lacks } from "../../support/tools.ts";
 import { busyRun } from "./runs.ts";
 
-const has = (program) => !execaSync(program, ["--version"], { reject: false }).failed;
 const jsonLines = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join("");
 
 function project(run = busyRun()) {
@@ -89,7 +90,7 @@ test("bash completes commands, flags, choices, runs and tasks", async () => {
   expect(stdout.split("\n")).toEqual(["status", "--watch", "micro medium", "shop", "schema search", "", "end"]);
 });
 
-test.skipIf(!has("fish"))("fish completes tasks (needs fish)", async () => {
+test.skipIf(lacks("fish"))("fish completes tasks (needs fish)", async () => {
   const script = "slipway completion fish | source; complete -C 'slipway resume --skip s'; complete -C 'slipway diff '";
   const { stdout } = await execa("fish", ["--no-config", "-c", script], project().options);
   expect(stdout.split("\n")).toEqual(["schema", "search", "shop"]);

@@ -49,7 +49,7 @@ test("a spec becomes a project, a clone carries on from it, and discard reopens 
   const dir = join(scratch(), "clone");
   git(project.dir, "clone", "-q", "--branch", first.branch, ".", dir);
   writeFiles(dir, { "more.xml": specOf([...features, ["search"]]) });
-  const clone = trackedProject({ dir });
+  const clone = trackedProject({ dir, runner: "shell" });
   const second = await clone.orchestrator.build({ newSpec: "more.xml" });
   expect(second.status).toBe("approved");
   expect(clone.built().sort()).toEqual(["ENG-2", "part-1"]);
@@ -69,7 +69,7 @@ test("a spec becomes a project, a clone carries on from it, and discard reopens 
 
   const onMain = join(scratch(), "main");
   git(project.dir, "clone", "-q", ".", onMain);
-  const third = trackedProject({ dir: onMain, person: { approve: async () => undefined } });
+  const third = trackedProject({ dir: onMain, runner: "shell", person: { approve: async () => undefined } });
   const { tasks, state } = await third.orchestrator.build({ spec: "app_spec.txt", tracker: "linear" });
   expect([tasks, state.intakes[0].tasks.map(({ id }) => id)]).toEqual([[], ["ENG-2", "ENG-4"]]);
   expect([linear.projects.length, linear.issues.length]).toEqual([1, 4]);

@@ -6,8 +6,11 @@ import { expect, test } from "vitest";
 import { advanceCheckout } from "../../../src/workspace/git/close.ts";
 import { openRepo } from "../../../src/workspace/git/repo.ts";
 import { commit, git, makeRepo, scratch, writeFiles } from "../../support/repo.ts";
+import { installed } from "../../support/tools.ts";
 import { openLanes, read, work } from "../lanes/harness.ts";
 
+// The other files use the system's git.
+process.env.PATH = `${installed("slipway-test-tools-git/bin")}:${process.env.PATH}`;
 const minor = Number(/\d+\.(\d+)/.exec(git(".", "version"))[1]);
 
 test("a repository from a disk that ignores case and modes loses neither in a lane", async () => {

@@ -3,11 +3,11 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { commit, makeRepo, scratch, writeFiles } from "../../support/repo.ts";
+import { lacks } from "../../support/tools.ts";
 import { serve } from "../sandbox/fixture.ts";
-import { lacks, openLanes, read } from "./harness.ts";
+import { openLanes, read } from "./harness.ts";
 
 const json = JSON.stringify;
-process.env.PATH += `:${join(import.meta.dirname, "../../../node_modules/.bin")}`;
 
 /** A registry that needs the user's token, with one package whose install script writes down what it can see. */
 async function privateRegistry() {
@@ -44,6 +44,7 @@ const projectNpmrc = ({ registry }) => ({
 });
 
 for (const [manager, lockfile, more] of [
+  ["npm", "package-lock.json", () => ({})],
   [
     "pnpm",
     "pnpm-lock.yaml",
@@ -56,18 +57,18 @@ for (const [manager, lockfile, more] of [
   ["bun", "bun.lock", projectNpmrc],
 ]) {
   test.skipIf(lacks(manager))(
-    `${manager} fetches a private package, and its scripts see no token (needs ${manager} on PATH)`,
+    `${manager} fetches a private package, and its scripts see no token (needs ${manager})`,
     async () => {
       const made = await privateRegistry();
       const manifest = {
         name: "project",
         dependencies: { "@acme/lib": "1.0.0" },
         trustedDependencies: ["@acme/lib"],
-        scripts: { postinstall: made.spy },
+        scripts: { postinstall: made.spy, prepare: made.spy },
       };
       const dir = makeRepo({ "package.json": json(manifest), ...more(made) });
       const { lanes, develop } = await openLanes(dir);
-      const stale = commit(dir, { [lockfile]: manager === "bun" ? "{}" : "" });
+      const stale = commit(dir, { [lockfile]: ["bun", "npm"].includes(manager) ? "{}" : "" });
       const lane = await develop({ commit: await lanes.regenerateLockfiles(stale, [lockfile]) });
       expect(lane.setupProblem).toBeUndefined();
       for (const file of ["seen.txt", "node_modules/@acme/lib/seen.txt"]) {

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
@@ -41,8 +40,4 @@ export async function run(place, command) {
 export function read(lane, path) {
   const file = join(lane.place.dir, path);
   return existsSync(file) ? readFileSync(file, "utf8") : undefined;
-}
-
-export function lacks(program) {
-  return spawnSync("sh", ["-c", `command -v ${program}`]).status !== 0;
 }

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commit, git, makeRepo, scratch, writeFiles } from "../../support/repo.ts";
-import { lacks, openLanes, read, work } from "./harness.ts";
+import { lacks } from "../../support/tools.ts";
+import { openLanes, read, work } from "./harness.ts";
 
 const LOCAL = ["-c", "protocol.file.allow=always"];
 

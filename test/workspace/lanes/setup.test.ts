@@ -7,7 +7,8 @@ import { readLayout } from "../../../src/workspace/lanes/layout.ts";
 import { detectSetup } from "../../../src/workspace/lanes/setup/detect.ts";
 import { SetupError } from "../../../src/workspace/lanes/setup-error.ts";
 import { commit, git, makeRepo, writeFiles } from "../../support/repo.ts";
-import { lacks, openLanes, read, run, work } from "./harness.ts";
+import { lacks } from "../../support/tools.ts";
+import { openLanes, read, run, work } from "./harness.ts";
 
 const COUNTED = [
   "echo -n x >>$HOME/runs",
