@@ -76,3 +76,8 @@ function union<Item extends { id: string }>(kept: Item[], added: Item[]): Item[]
 export function knownCriteria(state: RunState): Criterion[] {
   return [...state.criteria.values()].map(({ criterion }) => criterion);
 }
+
+/** How many tasks of the next plan can start as soon as it is approved. */
+export function firstTaskCount({ intakes: [intake] }: RunState): number {
+  return intake?.tasks.filter(({ depends, imported }) => depends.length === 0 && !imported).length ?? 0;
+}

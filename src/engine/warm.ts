@@ -1,3 +1,4 @@
+import { firstTaskCount } from "../core/draft.ts";
 import { requiredReviewers } from "../core/review.ts";
 import type { RunState } from "../core/state.ts";
 import { tasksWith } from "../core/task-index.ts";
@@ -22,8 +23,7 @@ export function warmLanes(workspace: Workspace): Listener {
       );
     };
     if (event.type === "step.started" && event.step.kind === "approve") {
-      const roots = state.intakes[0]?.tasks.filter(({ depends, imported }) => depends.length === 0 && !imported);
-      warm("develop", Math.min(state.limits.lanes, roots?.length || 1));
+      warm("develop", Math.min(state.limits.lanes, firstTaskCount(state) || 1));
     }
     if (event.type !== "session.opened" || state.charter.verifies || event.key.startsWith("errand:")) return;
     warm("develop", lanesSoonNeeded(state));

@@ -21,17 +21,28 @@ const OF_THE_RUN = [
 export interface SharedSettings extends Pick<Config, (typeof OF_THE_RUN)[number] | "prices" | "commands"> {
   app: Omit<Config["app"], "browser">;
   denyRead: string[];
+  hideFromAgents: string[];
 }
 
 export function sharedSettings(config: Config): SharedSettings {
   const { prices, commands, sandbox } = config;
   const { browser: _, ...app } = config.app;
-  return { ...ofTheRun(config), prices, commands, app, denyRead: sandbox.denyRead };
+  return {
+    ...ofTheRun(config),
+    prices,
+    commands,
+    app,
+    denyRead: sandbox.denyRead,
+    hideFromAgents: sandbox.hideFromAgents,
+  };
 }
 
 /** A coordinator has the standing of a project's file: it can tighten the worker's limits, and never loosen them. */
 export function workerConfig(root: string, own: Config, shared: SharedSettings): Config {
-  const asked = { commands: shared.commands, sandbox: { deny_read: shared.denyRead } };
+  const asked = {
+    commands: shared.commands,
+    sandbox: { deny_read: shared.denyRead, hide_from_agents: shared.hideFromAgents },
+  };
   const bounds = { root, userConfig: "", allowedCommands: own.commands.allow };
   const limits = toOverrides(restrict({ settings: asked, where: () => "" }, bounds, () => {}));
   return {

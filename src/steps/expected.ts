@@ -1,6 +1,6 @@
 // Which sessions are likely to come next, so that a provider can get ready for them.
 import type { SessionKind } from "../agents/provider.ts";
-import { draftOf } from "../core/draft.ts";
+import { draftOf, firstTaskCount } from "../core/draft.ts";
 import { requiredReviewers } from "../core/review.ts";
 import { intakeSteps } from "../core/route.ts";
 import type { Intake, RunState } from "../core/state.ts";
@@ -28,8 +28,7 @@ function firstSteps(state: RunState, intake: Intake): Step[] {
   const steps = intakeSteps(state, intake);
   if (steps.some(roleOf)) return steps.slice(0, 1);
   if (!intake.approved && state.limits.answers !== "defaults") return [];
-  const roots = intake.tasks.filter(({ depends, imported }) => depends.length === 0 && !imported);
-  return developers(state, Math.min(roots.length, FIRST_DEVELOPERS));
+  return developers(state, Math.min(firstTaskCount(state), FIRST_DEVELOPERS));
 }
 
 function nextSteps(state: RunState): Step[] {

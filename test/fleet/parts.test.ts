@@ -32,12 +32,12 @@ test("a coordinator can tighten a worker's limits, and neither widens them nor s
   });
   expect(serialize(sharedSettings(theirs)).includes("SECRET")).toBe(false);
 
-  const config = workerConfig(root, own, { ...theirs, denyRead: ["private"] });
+  const config = workerConfig(root, own, { ...theirs, denyRead: ["private"], hideFromAgents: ["keys"] });
   expect(JSON.stringify(config)).not.toContain("SECRET");
   expect(config).toMatchObject({
     model: "their-model",
     app: { browser: "/own/chrome", readyPath: "/up" },
-    sandbox: { ...own.sandbox, denyRead: ["private"] },
+    sandbox: { ...own.sandbox, denyRead: ["private"], hideFromAgents: ["keys"] },
     commands: { allow: ["npm test"], deny: ["npm publish"] },
   });
 });

@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { defaultConfig } from "../../src/store/config/defaults.ts";
 import { openSandbox } from "../../src/workspace/sandbox/sandbox.ts";
 import { scratch } from "./repo.ts";
 
 /** The settings that `openSandbox` needs, with these changes to the `sandbox` table. */
 export function sandboxConfig(changes = {}) {
-  const lists = { allowHosts: [], allowPorts: [], allowRead: [], allowWrite: [], denyRead: [], passEnv: [] };
-  return { sandbox: { enabled: true, ...lists, ...changes }, commands: { deny: [] }, env: {} };
+  return { sandbox: { ...defaultConfig().sandbox, ...changes }, commands: { deny: [] }, env: {} };
 }
 
 /** A real sandboxed place in `dir`, closed when the current test ends. `options` are those of `openSandbox`. */

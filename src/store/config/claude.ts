@@ -6,6 +6,7 @@ import { readForeign } from "./foreign.ts";
 import type { Layer, Warn } from "./layer.ts";
 import { unknownSetting } from "./nearest.ts";
 import { problemsIn } from "./problems.ts";
+import { type ReadRule, readRule } from "./read-rules.ts";
 import { settingsSchema } from "./schema.ts";
 
 // The rest of the file is Claude Code's own business: hooks, plugins and allow rules are never loaded.
@@ -27,19 +28,25 @@ export function readClaudeSettings(path: string, warn: Warn): Layer | undefined 
   }
   const { env, permissions } = claudeSettings.parse(usable);
   const deny: string[] = [];
-  const denyRead: string[] = [];
+  const reads: ReadRule[] = [];
   for (const [index, rule] of (permissions?.deny ?? []).entries()) {
     const [, tool, pattern = ""] = /^(Bash|Read|Edit|Write|WebFetch|WebSearch)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
     const prefix = pattern.replace(/:?\*$/, "").trim();
-    const path = readRulePath(pattern);
+    const read = tool === "Read" && readRule(pattern);
     if (tool === "Bash" && prefix && !prefix.includes("*")) deny.push(prefix);
-    else if (tool === "Read" && path && !path.includes("*")) denyRead.push(path);
+    else if (read) reads.push(read);
     else if (tool) {
       const where = file.where(["permissions", "deny", index]);
-      warn(`${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix) and Read(file or folder) carry over.`);
+      warn(
+        `${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix), and Read of a path or of secrets, carry over.`,
+      );
     }
   }
-  return { settings: { env, commands: { deny }, sandbox: { deny_read: denyRead } }, where: file.where };
+  const sandbox = {
+    deny_read: reads.flatMap(({ denyRead = [] }) => denyRead),
+    hide_from_agents: reads.flatMap(({ hideFromAgents = [] }) => hideFromAgents),
+  };
+  return { settings: { env, commands: { deny }, sandbox }, where: file.where };
 }
 
 /** Claude Code has many keys and keeps adding more, so only one that is close to `name` counts as a mistake. */
@@ -48,10 +55,4 @@ function warnOfMisspelling(file: SettingsFile, path: string[], table: unknown, n
     if (key === name || leven(key.toLowerCase(), name) > 2) continue;
     warn(`${file.where([...path, key])}: ${unknownSetting(key, [name])}`);
   }
-}
-
-/** In a rule, `//` starts an absolute path, and `/` or `./` one in the project. */
-function readRulePath(pattern: string): string {
-  const path = pattern.startsWith("//") ? pattern.slice(1) : pattern.replace(/^\.?\//, "");
-  return path.replace(/(?<=.)\/\*\*$/, "");
 }

@@ -48,6 +48,7 @@ export function defaultConfig(): Config {
       allowRead: [],
       allowWrite: [],
       denyRead: [],
+      hideFromAgents: [],
       passEnv: [],
     },
     commands: { deny: [] },

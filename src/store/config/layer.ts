@@ -20,6 +20,7 @@ const ADDITIVE = new Set([
   "allowRead",
   "allowWrite",
   "denyRead",
+  "hideFromAgents",
   "passEnv",
   "deny",
   "sensitivePaths",

@@ -23,7 +23,7 @@ export function restrict({ settings, where }: Layer, bounds: Bounds, warn: Warn)
     return false;
   };
   const { notify, mcp_servers, providers, sandbox = {}, app = {}, env = {}, commands = {}, copy, ...rest } = settings;
-  const { enabled, deny_read, ...widening } = sandbox;
+  const { enabled, deny_read, hide_from_agents, ...widening } = sandbox;
   const { browser, ...projectApp } = app;
 
   if (enabled === false) refuse(["sandbox", "enabled"], "turn the sandbox off");
@@ -45,7 +45,7 @@ export function restrict({ settings, where }: Layer, bounds: Bounds, warn: Warn)
   return {
     ...rest,
     app: projectApp,
-    sandbox: { deny_read },
+    sandbox: { deny_read, hide_from_agents },
     env: Object.fromEntries(variables),
     commands: { deny: commands.deny, allow },
     copy: copied,

@@ -19,6 +19,7 @@ export interface SandboxConfig {
   allowRead: string[];
   allowWrite: string[];
   denyRead: string[];
+  hideFromAgents: string[];
   /** Names of variables to pass through from the user's environment. */
   passEnv: string[];
 }

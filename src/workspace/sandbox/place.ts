@@ -42,9 +42,10 @@ export async function openPlace(policy: Policy, control: Control, options: Place
     ...placeEnv({ tmp: shortTmp, cache, port }),
     ...(network ? proxyEnv(network.proxyPort) : pick(user, (name) => /^(https?|no)_proxy$/i.test(name))),
   };
-  const rules = parentsFirst([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
+  const laneRules = parentsFirst([...policy.rules({ ...options, dir, tmp, cache }), ...rulesFor("read", [folder])]);
+  const rules = options.forChecks ? laneRules : parentsFirst([...laneRules, ...policy.agentRules(dir)]);
   // During set-up, the lane's `.git` leads to a throwaway folder.
-  const installRules = rules.filter(({ path }) => path !== join(dir, ".git"));
+  const installRules = laneRules.filter(({ path }) => path !== join(dir, ".git"));
   const setupRules = parentsFirst([...installRules, ...rulesFor("read", [setupFolder, ...registries.setupFiles])]);
   const modeRules: Record<Mode, Rule[]> = { plain: rules, setup: setupRules, anonymous: installRules, browser: rules };
   const folderOf = (mode: Mode): string => (mode === "setup" ? setupFolder : folder);

@@ -32,6 +32,8 @@ export interface PlaceOptions {
   access: "write" | "scratch" | "read";
   /** The commands' HOME, with the package caches. */
   cache: string;
+  /** No agent works here. */
+  forChecks?: boolean;
 }
 
 /** What holds for every place of one sandbox. */
@@ -47,6 +49,8 @@ export interface Policy {
   /** For a process that has no business in any lane. */
   readOnlyRules: Rule[];
   rules(place: PlaceOptions): Rule[];
+  /** Beside those, for an agent's own commands and file tools in this lane. */
+  agentRules(dir: string): Rule[];
 }
 
 /** `control` is the sandbox's own folder, beside those of other sandboxes. Commands see only their own parts of it. */
@@ -77,10 +81,11 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
     ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),
   ];
-  const deniedIn = (base: string): string[] =>
-    config.sandbox.denyRead.flatMap((pattern) => expandGlob(expandHome(pattern, homeOf(user)), base));
+  const { denyRead, hideFromAgents } = config.sandbox;
+  const matches = (patterns: string[], base: string): string[] =>
+    patterns.flatMap((pattern) => expandGlob(expandHome(pattern, homeOf(user)), base));
   // These may be copied into a lane later.
-  const deniedInCheckout = deniedIn(checkout);
+  const [deniedInCheckout, hiddenInCheckout] = [matches(denyRead, checkout), matches(hideFromAgents, checkout)];
   return {
     config,
     user,
@@ -95,7 +100,7 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     rules({ dir, tmp, cache, access }) {
       const denied = rulesFor("hidden", [
         ...locate([...(options.secrets ?? []), ...deniedInCheckout], checkout),
-        ...locate([...deniedInCheckout, ...deniedIn(dir)], dir),
+        ...locate([...deniedInCheckout, ...matches(denyRead, dir)], dir),
       ]);
       const isDenied = (rule: Rule): boolean => denied.some(({ path }) => isWithin(rule.path, path));
       return parentsFirst([
@@ -106,5 +111,6 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
         ...denied,
       ]);
     },
+    agentRules: (dir) => rulesFor("hidden", locate([...hiddenInCheckout, ...matches(hideFromAgents, dir)], dir)),
   };
 }

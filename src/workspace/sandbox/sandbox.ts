@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { quote } from "../../core/shell.ts";
+import { defaultConfig } from "../../store/config/defaults.ts";
 import type { Env } from "../../store/home.ts";
 import type { Place } from "../types.ts";
 import { openControl } from "./control.ts";
@@ -55,10 +56,14 @@ function trialCommand(hidden: string): string {
 /** Starts a sandbox with the default settings. Undefined when it works. */
 export async function diagnoseSandbox(env: Env = process.env): Promise<SandboxProblem | undefined> {
   const dir = mkdtempSync(join(tmpdir(), "slipway-doctor-"));
-  const lists = { allowHosts: [], allowPorts: [], allowRead: [], allowWrite: [], denyRead: [], passEnv: [] };
-  const config = { sandbox: { enabled: true, ...lists }, commands: { deny: [] }, env: {} };
   try {
-    const sandbox = await openSandbox({ config, checkout: dir, gitDir: join(dir, ".git"), home: dir, env });
+    const sandbox = await openSandbox({
+      config: defaultConfig(),
+      checkout: dir,
+      gitDir: join(dir, ".git"),
+      home: dir,
+      env,
+    });
     await sandbox.close();
     return undefined;
   } catch (error) {

@@ -67,7 +67,7 @@ test("Claude Code's deny rules and environment carry over, and nothing that wide
     ".claude/settings.local.json": json({ env: { LOCAL: "1" } }),
   });
   expect(config.commands).toEqual({ deny: ["terraform apply", "rm"] });
-  expect(config.sandbox).toMatchObject({ enabled: true, denyRead: ["secrets", "/srv/key"] });
+  expect(config.sandbox).toMatchObject({ enabled: true, denyRead: ["/srv/key"], hideFromAgents: ["secrets"] });
   expect(config.env).toEqual({ NODE_ENV: "test" });
   expect(config.warnings).toEqual([
     expect.stringMatching(/settings\.json:11: "WebFetch" is not enforced/),
@@ -76,7 +76,24 @@ test("Claude Code's deny rules and environment carry over, and nothing that wide
   ]);
 });
 
-test.each(["Read(./.env.*)", "Bash(git * main)", "Bash"])(
+test.each([
+  ["./.env.*", { hideFromAgents: [".env.*"] }],
+  [".env", { hideFromAgents: [".env", "**/.env"] }],
+  ["data/**", { hideFromAgents: ["data", "**/data"] }],
+  ["/config/keys/", { hideFromAgents: ["config/keys"] }],
+  ["**/*.pem", { hideFromAgents: ["**/*.pem"] }],
+  ["./build/signing.key", { hideFromAgents: ["build/signing.key"] }],
+  ["~/.kube/*.yaml", { denyRead: ["~/.kube/*.yaml"] }],
+  ["../other/**", { denyRead: ["../other"] }],
+  ...["./node_modules/**", "**/dist/**", "package-lock.json", "*.lock"].map((pattern) => [pattern, {}]),
+])("Read(%s) gives %o", (pattern, lists) => {
+  const { sandbox, warnings } = configOf({
+    ".claude/settings.json": json({ permissions: { deny: [`Read(${pattern})`] } }),
+  });
+  expect([sandbox, warnings]).toEqual([{ ...configOf().sandbox, ...lists }, []]);
+});
+
+test.each(["Read(**/*.svg)", "Read(//**/.env)", "Read", "Read(./**)", "Bash(git * main)", "Bash"])(
   "the rule %s cannot be enforced, and that is said",
   (rule) => {
     expect(configOf({ ".claude/settings.json": json({ permissions: { deny: [rule] } }) })).toEqual({

@@ -6,6 +6,7 @@ import { openRepo } from "../../../src/workspace/git/repo.ts";
 import { readLayout } from "../../../src/workspace/lanes/layout.ts";
 import { detectSetup } from "../../../src/workspace/lanes/setup/detect.ts";
 import { SetupError } from "../../../src/workspace/lanes/setup-error.ts";
+import { sandboxConfig } from "../../support/place.ts";
 import { commit, git, makeRepo, writeFiles } from "../../support/repo.ts";
 import { lacks } from "../../support/tools.ts";
 import { openLanes, read, run, work } from "./harness.ts";
@@ -167,4 +168,20 @@ test.each([
   expect(steps.map(({ cwd, command }) => `${cwd} ${command}`)).toEqual(
     expected.map((text) => expect.stringContaining(text)),
   );
+});
+
+test("what is hidden from agents is there for set-up and the checks", async () => {
+  const dir = makeRepo({ ".gitignore": ".env.*\n", "keys/a.pem": "tracked" });
+  writeFiles(dir, { ".env.test": "copied" });
+  const show = "cat keys/a.pem .env.test";
+  const { lanes, develop, base } = await openLanes(dir, {
+    copy: [".env.test"],
+    setup: [show],
+    sandbox: sandboxConfig({ hideFromAgents: ["**/*.pem", ".env.*"] }).sandbox,
+  });
+  const { place, setupProblem } = await develop();
+  const { refuseRead } = await place.confine();
+  expect([setupProblem, (await place.exec(show)).stdout]).toEqual([undefined, ""]);
+  for (const path of ["keys/a.pem", ".env.test"]) expect(refuseRead(path)).toContain("private");
+  expect(await lanes.withCheckout(base, (checks) => run(checks, show))).toBe("trackedcopied");
 });
