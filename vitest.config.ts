@@ -17,6 +17,8 @@ export default defineConfig({
     setupFiles: "test/support/isolate.ts",
     server: { deps: { external: [/\.test-build-/] } },
     isolate: false,
+    // A test mostly waits for processes, and starting one costs in proportion to the memory that its worker holds.
+    execArgv: ["--single-threaded-gc", "--heap-growing-percent=30"],
     unstubEnvs: true,
     restoreMocks: true,
     testTimeout: 180_000,

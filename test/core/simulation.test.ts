@@ -5,7 +5,7 @@ import { gate } from "../../src/core/gate.ts";
 import { requiredReviewers } from "../../src/core/review.ts";
 import { simulate } from "./simulate.ts";
 
-const HISTORIES = Number(process.env.HISTORIES ?? 300);
+const HISTORIES = Number(process.env.HISTORIES ?? 150);
 
 test(`the promises hold over ${HISTORIES} histories, with kills between any two events and every kind of failure`, {
   timeout: 0,

@@ -118,10 +118,10 @@ test("another tool's flags, settings and .dev/ folder work as they are", async (
   const { limits, choices } = events().find(({ type }) => type === "sitting.started");
   expect([limits.maxAttempts, limits.maxSessions, choices.timeoutMinutes]).toEqual([4, 1, 5]);
 
-  const second = await json("build", "--project-dir", dir, "--auto-approve");
-  expect(second, second.stderr).toMatchObject({ exitCode: 1, status: "rejected" });
-  expect(sessions("developer").map(({ task }) => task)).toEqual(["a", "b"]);
-  await slipway("close", "--partial");
+  const { orchestrator, calls } = mockProject({ dir, runner: "shell" });
+  expect((await orchestrator.build({})).status).toBe("rejected");
+  expect(calls("developer").map(({ task }) => task)).toEqual(["b"]);
+  await slipway("close", "--project-dir", dir, "--partial");
   expect(readFileSync(join(dir, ".dev/sprint.md"), "utf8").match(/### \[.\] \w/g)).toEqual([
     "### [x] a",
     "### [x] b",

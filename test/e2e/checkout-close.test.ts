@@ -59,7 +59,7 @@ test("a close that is killed half-way is not reported as closed, and the next on
   const doomed = await cliProject({ dir, env: { PATH: `${bin}:${process.env.PATH}` } });
   expect((await doomed.slipway("close")).signal).toBe("SIGKILL");
 
-  const { json } = await cliProject({ dir });
+  const { json } = await cliProject({ dir, runner: "shell" });
   expect((await json("status")).ended).toBeUndefined();
   expect(git(dir, "rev-parse", branch)).toBe(tip);
   expect(await json("close")).toMatchObject({ exitCode: 0, closed: true, commit: tip });

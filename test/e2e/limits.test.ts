@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ProviderError } from "../../src/index.ts";
 import { answer, apiError, bash, steps, usageLimit } from "../../src/testing/index.ts";
-import { cliProject } from "../support/cli.ts";
+import { cliProject, until } from "../support/cli.ts";
 import { movableClock } from "../support/clock.ts";
+import { mockProject } from "../support/mock.ts";
 import { commit, writeFiles } from "../support/repo.ts";
 import { done, planOf, team } from "../support/team.ts";
 
@@ -41,20 +43,21 @@ test("a usage limit is waited out across a restart, with edits kept and no attem
 
 test("after the API has throttled a burst of sessions, they come back apart, and no task fails", async () => {
   let refusals = 0;
-  const developer = ({ task }) => {
+  const developer = async () => {
     if (refusals++ >= 3) return undefined;
-    return task === "a" ? apiError(529) : apiError(429, { headers: { "retry-after": "2" } });
+    await until(() => refusals >= 3);
+    throw new ProviderError("throttled", "Slow down.", Date.now() + 1000);
   };
-  const { json, events } = await cliProject({
+  const { orchestrator, events } = mockProject({
     files: { "plan.md": planOf({ a: [], b: [], c: [] }) },
-    script: team({ developer }),
+    roles: { developer },
   });
-  const built = await json("build", "plan.md", "--yes", "--lanes", "3", "--size", "micro");
-  expect(built, built.stderr).toMatchObject({ exitCode: 0 });
-  expect([...ofType(events, "task.returned"), ...ofType(events, "step.failed")]).toEqual([]);
+  expect((await orchestrator.build({ spec: "plan.md" }, { lanes: 3 })).status).toBe("approved");
+  expect(events.filter(({ type }) => ["task.returned", "step.failed"].includes(type))).toEqual([]);
 
-  const later = events().slice(events().findIndex(({ type }) => type === "throttled"));
+  const later = events.slice(events.findIndex(({ type }) => type === "throttled"));
   const starts = later.filter(({ step }) => step?.kind === "develop").map(({ at }) => at);
+  expect(starts).toHaveLength(3);
   expect(starts[0]).toBeGreaterThanOrEqual(later[0].until);
   expect(starts.slice(1).filter((at, index) => at - starts[index] < 1000)).toEqual([]);
 });

@@ -15,6 +15,7 @@ export function launchChromium() {
   // No name resolves, so nothing but loopback can be reached.
   const args = [
     ...quiet,
+    "--disable-gpu",
     "--disable-lcd-text",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

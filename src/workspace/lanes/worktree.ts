@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { namesIn } from "../../store/files.ts";
+import { namesIn, textIn } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import type { Repo } from "../git/repo.ts";
 import type { GitOptions } from "../git/run.ts";
@@ -81,7 +81,7 @@ export async function present(repo: Repo, slot: Slot, commit: string): Promise<v
   const { gitDir = "" } = slot.state;
   await removeTree(join(gitDir, "HEAD.lock"));
   // Where refs are not files, this one never matches.
-  const isThere = (await readFile(join(gitDir, "HEAD"), "utf8").catch(() => "")) === `${commit}\n`;
+  const isThere = textIn(join(gitDir, "HEAD")) === `${commit}\n`;
   await Promise.all([
     isThere || repo.git(["update-ref", "--no-deref", "HEAD", commit], inLane(repo, slot, "base")),
     copyIndex(indexOf(slot, "base"), join(gitDir, "index")),
