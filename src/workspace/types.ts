@@ -78,6 +78,8 @@ export interface Confinement {
   tmp: string;
   /** For an agent that Slipway does not trust. Undefined when the named quarters are gone, or in use. */
   quarters(options: QuartersOptions): Promise<Quarters | undefined>;
+  /** Paths and globs, relative to the working folder, that a search outside the sandbox must leave out. */
+  unreadable?: string[];
   /** Each gives a hint for the agent when it refuses, and undefined when it allows. Links are resolved. */
   refuseRead(path: string): string | undefined;
   refuseWrite(path: string): string | undefined;

@@ -111,9 +111,6 @@ for (const agent of AGENTS) {
       expect(lane.usage().every(({ unpriced, costUsd }) => unpriced && costUsd === 0)).toBe(true);
     });
 
-    // The rest is the work of the relay and the driver, which opencode shares with Gemini. It is slow to start.
-    if (agent === "opencode") return;
-
     test("stops spending at a cap, and goes on from there", async () => {
       const lane = await onRuntime(agent, ({ body }) =>
         JSON.stringify(body).includes("Go on.") ? answer({ summary: "went on" }) : bash("echo $((6 * 7))-so-far"),

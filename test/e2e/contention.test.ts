@@ -41,6 +41,7 @@ test("24 tasks that all edit one router file and one manifest lose no edit", asy
       .match(/route\d+/g)
       .sort(),
   ).toEqual(NAMES.toSorted());
+  expect(show("router.js")).not.toMatch(/^[<=>|]{7}/m);
   expect(Object.keys(JSON.parse(show("package.json")).scripts).sort()).toEqual(
     [...NAMES.map((name) => `route:${name}`), "test"].sort(),
   );

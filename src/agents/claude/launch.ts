@@ -5,7 +5,7 @@ import type { Endpoint } from "../endpoints/endpoint.ts";
 import type { EndpointPool } from "../endpoints/pool.ts";
 import type { AgentRequest, SessionKind } from "../provider.ts";
 import { guard } from "./guard.ts";
-import { optionsFor, serversFor } from "./options.ts";
+import { optionsFor, SETTINGS, serversFor } from "./options.ts";
 import { guarded, type Runtime, startRuntime } from "./runtime.ts";
 import { endpointEnv, sessionEnv } from "./runtime-env.ts";
 import { type McpServers, shellEnv } from "./shell.ts";
@@ -33,9 +33,11 @@ export function launch(request: AgentRequest, endpoint: Endpoint, setup: Setup):
   const judge = guard(request, (hint) => onEvent({ type: "activity", text: `Refused: ${hint}` }));
   const mcpServers = serversFor(request, setup.mcpServers);
   const spare = resume === undefined && Object.keys(mcpServers).length === 0 && setup.spares.take(options);
-  if (spare) return spare.claim(prompt, { cwd, title, settings: { env } }, judge);
-  const hooks = guarded(judge);
-  return startRuntime(prompt, { ...options, env: { ...options.env, ...env }, cwd, title, resume, mcpServers, hooks });
+  // The guard sees only a search's folder, and not the files that it will open.
+  const permissions = { deny: (confinement.unreadable ?? []).map((pattern) => `Read(./${pattern})`) };
+  if (spare) return spare.claim(prompt, { cwd, title, settings: { env, permissions } }, judge);
+  const session = { cwd, title, resume, mcpServers, hooks: guarded(judge), settings: { ...SETTINGS, permissions } };
+  return startRuntime(prompt, { ...options, ...session, env: { ...options.env, ...env } });
 }
 
 /** The user's own servers are programs, which no session that may never come should start. */

@@ -1,14 +1,22 @@
-import { createSdkMcpServer, type McpServerConfig, type Options, tool } from "@anthropic-ai/claude-agent-sdk";
+import {
+  createSdkMcpServer,
+  type McpServerConfig,
+  type Options,
+  type Settings,
+  tool,
+} from "@anthropic-ai/claude-agent-sdk";
 import * as z from "zod";
 import type { AgentRequest, AgentTool, SessionKind } from "../provider.ts";
 import { type McpServers, markServers } from "./shell.ts";
+
+export const SETTINGS: Settings = { attribution: { commit: "", pr: "" }, bashEditDiffEnabled: false };
 
 /** Nothing is loaded from the user's or the project's Claude Code set-up, and a prompt is only text. */
 export const ISOLATED: Options = {
   settingSources: [],
   strictMcpConfig: true,
   verbatimPrompts: true,
-  settings: { attribution: { commit: "", pr: "" }, bashEditDiffEnabled: false },
+  settings: SETTINGS,
   settingsDelivery: "initialize",
   mcpServersDelivery: "initialize",
   // A tool runs only on the guard's word.

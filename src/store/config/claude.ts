@@ -37,9 +37,7 @@ export function readClaudeSettings(path: string, warn: Warn): Layer | undefined 
     else if (read) reads.push(read);
     else if (tool) {
       const where = file.where(["permissions", "deny", index]);
-      warn(
-        `${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix), and Read of a path or of secrets, carry over.`,
-      );
+      warn(`${where}: ${JSON.stringify(rule)} is not enforced. Only Bash(prefix) and Read(path) carry over.`);
     }
   }
   const sandbox = {

@@ -7,21 +7,19 @@ export interface ReadRule {
   hideFromAgents?: string[];
 }
 
-/** Hiding these would break the agent's own installs, builds and test runs. */
+/** The agent's own installs, builds and test runs need these, so they become globs, which programs can read. */
 const TOOLS_NEED =
-  /(^|\/)(node_modules|\.?venv|vendor|dist|build|out|target|coverage|__pycache__|\.(git|next|nuxt|turbo|cache))(\/|$)|[.-]lock(b|\.json|\.yaml)?$|(^|\/)go\.sum$/;
-/** Any other wildcard, such as `*.svg`, tends to match what a build needs. */
-const SECRET = /\.env\b|secret|credential|password|\bid_|\.(pem|key|p12|pfx|jks|keystore|tfstate|tfvars)\b/i;
+  /(^|\/)(node_modules|\.?venv|vendor|dist|build|out|target|coverage|__pycache__|\.(git|next|nuxt|turbo|cache)|go\.sum|[^/]+[.-]lock(b|\.json|\.yaml)?)$/;
 
-/** Undefined when it cannot be enforced. `//` starts an absolute path, and `/` or `./` one in the project. */
+/** Undefined when it cannot be followed. `//` starts an absolute path, and `/` or `./` one in the project. */
 export function readRule(pattern: string): ReadRule | undefined {
   const path = pattern.replace(/(?<=[^/.])\/(\*\*)?$/, "");
   // To search a whole disk would take too long.
   if (/^(\/\/|~)/.test(path)) return path.includes("**") ? undefined : { denyRead: [path.replace(/^\//, "")] };
   const relative = path.replace(/^\.?\//, "");
-  if (TOOLS_NEED.test(relative) && !SECRET.test(relative)) return {};
-  if (!relative || (relative.includes("*") && !SECRET.test(relative))) return undefined;
+  if (/^(!|\**$)/.test(relative)) return undefined;
   if (/(^|\/)\.\.(\/|$)/.test(relative)) return { denyRead: [relative] };
+  const here = TOOLS_NEED.test(relative) ? `${relative}/**` : relative;
   // As in a .gitignore, a bare name matches at any depth.
-  return { hideFromAgents: path.includes("/") ? [relative] : [relative, `**/${relative}`] };
+  return { hideFromAgents: path.includes("/") ? [here] : [here, `**/${relative}`] };
 }

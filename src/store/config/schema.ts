@@ -110,7 +110,9 @@ export const settingsSchema = table({
     allow_read: texts.describe("User config only. Paths that commands may read."),
     allow_write: texts.describe("User config only. Paths that commands may write."),
     deny_read: texts.describe("Files, folders and globs that commands may not read."),
-    hide_from_agents: texts.describe("The project's files, folders and globs that only checks and set-up may read."),
+    hide_from_agents: texts.describe(
+      "The project's files, folders and globs that agents may not read, though checks and set-up may.",
+    ),
     pass_env: z.array(variable).describe("User config only. Variables passed through from your environment."),
   }),
   commands: table({

@@ -18,3 +18,15 @@ export function expandGlob(pattern: string, base: string): string[] {
   // A name such as `app/[id]` looks like a pattern too.
   return [pattern, ...search("", glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length)];
 }
+
+export function isGlob(pattern: string): boolean {
+  return picomatch.scan(pattern).isGlob;
+}
+
+/** Whether a relative path is one that the patterns name, or lies below one. */
+export function matcherOf(patterns: string[]): (path: string) => boolean {
+  return picomatch(
+    patterns.flatMap((pattern) => [pattern, `${pattern}/**`]),
+    { dot: true, nonegate: true },
+  );
+}

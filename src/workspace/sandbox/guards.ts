@@ -1,4 +1,7 @@
+import { relative } from "node:path";
+import { unique } from "../../core/lists.ts";
 import type { Confinement } from "../types.ts";
+import { matcherOf } from "./globs.ts";
 import { expandHome, from, isWithin, realPath } from "./paths.ts";
 import { accessTo, isVisible, type Rule } from "./rules.ts";
 
@@ -9,19 +12,23 @@ const OTHER_NAMES = ["/System/Volumes", "/.vol", "/.nofollow", "/.resolve"];
 
 export function fileGuards(
   rules: Rule[],
-  place: { dir: string; tmp: string; userHome: string; editable: boolean },
-): Pick<Confinement, "refuseRead" | "refuseWrite"> {
+  place: { dir: string; tmp: string; userHome: string; editable: boolean; hidden: string[] },
+): Pick<Confinement, "refuseRead" | "refuseWrite" | "unreadable"> {
   const { dir, tmp } = place;
   const locate = (path: string): string => realPath(from(dir, expandHome(path, place.userHome)));
   const advice = `Work in ${dir}, and keep scratch files in ${tmp}.`;
+  const matches = matcherOf(place.hidden);
+  const isHidden = (real: string): boolean => real !== dir && isWithin(real, dir) && matches(relative(dir, real));
+  const covered = rules.filter(({ path, access }) => !isVisible(access) && isWithin(path, dir));
   return {
+    unreadable: unique([...place.hidden, ...covered.map(({ path }) => relative(dir, path))]),
     refuseRead(path) {
       const real = locate(path);
       const isOtherName = OTHER_NAMES.some((folder) => isWithin(real, folder) || isWithin(folder, real));
       const isUnruled =
         KERNEL_FOLDERS.some((folder) => isWithin(real, folder)) ||
         (isOtherName && accessTo(real, rules) !== "write" && !isWithin(real, dir));
-      if (isUnruled || !isVisible(accessTo(real, rules))) {
+      if (isUnruled || isHidden(real) || !isVisible(accessTo(real, rules))) {
         return `${path} is private, and cannot be read from here. ${advice}`;
       }
       // A search of a folder reads all that is under it.
@@ -35,7 +42,8 @@ export function fileGuards(
       if (isWithin(real, dir) && real.slice(dir.length).toLowerCase().split("/").includes(".git")) {
         return "Git's own files are read-only. Edit the project's files; the engine commits them.";
       }
-      return accessTo(real, rules) === "write" ? undefined : `${path} cannot be written from here. ${advice}`;
+      const isWritable = accessTo(real, rules) === "write" && !isHidden(real);
+      return isWritable ? undefined : `${path} cannot be written from here. ${advice}`;
     },
   };
 }

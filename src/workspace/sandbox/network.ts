@@ -3,6 +3,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { matchesDomainPatternWithPort } from "@anthropic-ai/sandbox-runtime/dist/sandbox/domain-pattern.js";
+import { messageOf } from "../../core/errors.ts";
 import type { Env } from "../../store/home.ts";
 
 /** A way out of a sandbox that has its own network: connections to `port` inside arrive at `socket` outside. */
@@ -63,12 +64,12 @@ export async function openNetwork({ hosts, ports, user, folder }: NetworkOptions
 /** Most commands make no request, and the proxy's code is slow to load. */
 function onDemand(create: () => Promise<Server>): Server {
   let server: Promise<Server> | undefined;
-  return createServer({ allowHalfOpen: true }, (socket) => {
+  return createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
     socket.on("error", () => {});
     server ??= create();
     server.then(
       (created) => socket.destroyed || created.emit("connection", socket),
-      () => socket.destroy(),
+      (error) => socket.end(`HTTP/1.1 502 Bad Gateway\r\n\r\nSlipway's proxy cannot start: ${messageOf(error)}`),
     );
   });
 }

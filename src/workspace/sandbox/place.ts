@@ -102,7 +102,13 @@ export async function openPlace(policy: Policy, control: Control, options: Place
         shell,
         tmp,
         quarters: (wanted) => openQuarters(policy, control, wanted),
-        ...fileGuards(rules, { dir, tmp, userHome: homeOf(user), editable: options.access === "write" }),
+        ...fileGuards(rules, {
+          dir,
+          tmp,
+          userHome: homeOf(user),
+          editable: options.access === "write",
+          hidden: config.sandbox.hideFromAgents,
+        }),
         refuseCommand: (command) => refuseCommand(command, config.commands),
       };
     },

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Config } from "../../store/config/types.ts";
 import { type Env, homeOf } from "../../store/home.ts";
 import { hideGitCredentials } from "./git-config.ts";
-import { expandGlob } from "./globs.ts";
+import { expandGlob, isGlob } from "./globs.ts";
 import { linuxRules } from "./linux.ts";
 import { expandHome, from, isWithin, realPath } from "./paths.ts";
 import { privatePaths } from "./private-paths.ts";
@@ -49,7 +49,7 @@ export interface Policy {
   /** For a process that has no business in any lane. */
   readOnlyRules: Rule[];
   rules(place: PlaceOptions): Rule[];
-  /** Beside those, for an agent's own commands and file tools in this lane. */
+  /** Beside those, for an agent's own commands in this lane. */
   agentRules(dir: string): Rule[];
 }
 
@@ -81,11 +81,12 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     ...rulesFor("read", locate(config.sandbox.allowRead, checkout)),
     ...rulesFor("write", locate(config.sandbox.allowWrite, checkout)),
   ];
-  const { denyRead, hideFromAgents } = config.sandbox;
-  const matches = (patterns: string[], base: string): string[] =>
-    patterns.flatMap((pattern) => expandGlob(expandHome(pattern, homeOf(user)), base));
+  const deniedIn = (base: string): string[] =>
+    config.sandbox.denyRead.flatMap((pattern) => expandGlob(expandHome(pattern, homeOf(user)), base));
   // These may be copied into a lane later.
-  const [deniedInCheckout, hiddenInCheckout] = [matches(denyRead, checkout), matches(hideFromAgents, checkout)];
+  const deniedInCheckout = deniedIn(checkout);
+  // A glob also matches what the agent's own builds need, such as `.env.example`, so only file tools obey one.
+  const agentPaths = config.sandbox.hideFromAgents.filter((pattern) => !isGlob(pattern));
   return {
     config,
     user,
@@ -100,7 +101,7 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
     rules({ dir, tmp, cache, access }) {
       const denied = rulesFor("hidden", [
         ...locate([...(options.secrets ?? []), ...deniedInCheckout], checkout),
-        ...locate([...deniedInCheckout, ...matches(denyRead, dir)], dir),
+        ...locate([...deniedInCheckout, ...deniedIn(dir)], dir),
       ]);
       const isDenied = (rule: Rule): boolean => denied.some(({ path }) => isWithin(rule.path, path));
       return parentsFirst([
@@ -111,6 +112,6 @@ export function makePolicy(options: SandboxOptions, control: string): Policy {
         ...denied,
       ]);
     },
-    agentRules: (dir) => rulesFor("hidden", locate([...hiddenInCheckout, ...matches(hideFromAgents, dir)], dir)),
+    agentRules: (dir) => rulesFor("hidden", [...locate(agentPaths, dir), ...locate(agentPaths, checkout)]),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
 import { answer, bash, read, steps, tool, write } from "../../../src/testing/index.ts";
 import { makePlace, sandboxConfig } from "../../support/place.ts";
 import { makeRepo, scratch, writeFiles } from "../../support/repo.ts";
@@ -36,6 +37,32 @@ test("each refused call gets a hint, and the session goes on", async () => {
   expect(results.at(-1).text).toContain("a.txt");
   expect(JSON.stringify(results)).not.toContain("TOP SECRET");
   expect(existsSync(join(outside, "new.txt"))).toBe(false);
+});
+
+test.each([false, true])("a search leaves out the lane's hidden files (started ahead: %s)", async (isAhead) => {
+  const cwd = makeRepo({ ".gitignore": ".env\n", "src/a.txt": "a word", "src/a.pem": "a word, SECRET" });
+  writeFiles(cwd, { ".env": "a word, SECRET" });
+  const config = sandboxConfig({ denyRead: [".env"], hideFromAgents: ["**/*.pem"] });
+  const grep = (more) => tool("Grep", { pattern: "word", output_mode: "content", path: cwd, ...more });
+  const calls = [grep(), grep({ glob: ".env*" }), bash("cat src/a.pem"), bash("cd src"), grep({ glob: "*" })];
+  const ordinary = [
+    "cd .. && cd src && cat a.txt",
+    "cat *.txt",
+    "cat $(ls *.txt)",
+    "cd ..; grep -r --include='*.txt' word .",
+    "find . -name a.txt | xargs cat",
+  ];
+  const h = await harness((turn) => steps(turn, [...calls, ...ordinary.map(bash), done]));
+  const kind = { role: "developer", system: "You are a developer.", tools, schema: z.object({}) };
+  const over = new AbortController();
+  onTestFinished(() => over.abort());
+  if (isAhead) await h.provider.expect([kind], over.signal);
+  await h.run({ ...kind, cwd, confinement: await (await makePlace(cwd, "write", { config })).confine() });
+
+  const results = h.model.requests.flatMap((request) => request.results).map(({ text }) => text);
+  expect([results[0], results[4]]).toEqual(Array(2).fill(expect.stringContaining("a.txt")));
+  expect(results.slice(calls.length)).toEqual(ordinary.map(() => expect.stringContaining("a word")));
+  expect(results.join("\n")).not.toContain("SECRET");
 });
 
 test("a guard that throws refuses the call", async () => {

@@ -82,10 +82,11 @@ test.each([
   ["data/**", { hideFromAgents: ["data", "**/data"] }],
   ["/config/keys/", { hideFromAgents: ["config/keys"] }],
   ["**/*.pem", { hideFromAgents: ["**/*.pem"] }],
-  ["./build/signing.key", { hideFromAgents: ["build/signing.key"] }],
+  ["./build/account.json", { hideFromAgents: ["build/account.json"] }],
+  ["./node_modules/**", { hideFromAgents: ["node_modules/**"] }],
+  ["yarn.lock", { hideFromAgents: ["yarn.lock/**", "**/yarn.lock"] }],
   ["~/.kube/*.yaml", { denyRead: ["~/.kube/*.yaml"] }],
-  ["../other/**", { denyRead: ["../other"] }],
-  ...["./node_modules/**", "**/dist/**", "package-lock.json", "*.lock"].map((pattern) => [pattern, {}]),
+  ["../vendor/**", { denyRead: ["../vendor"] }],
 ])("Read(%s) gives %o", (pattern, lists) => {
   const { sandbox, warnings } = configOf({
     ".claude/settings.json": json({ permissions: { deny: [`Read(${pattern})`] } }),
@@ -93,7 +94,7 @@ test.each([
   expect([sandbox, warnings]).toEqual([{ ...configOf().sandbox, ...lists }, []]);
 });
 
-test.each(["Read(**/*.svg)", "Read(//**/.env)", "Read", "Read(./**)", "Bash(git * main)", "Bash"])(
+test.each(["Read(!sample.env)", "Read(//**/.env)", "Read", "Read(./**)", "Bash(git * main)", "Bash"])(
   "the rule %s cannot be enforced, and that is said",
   (rule) => {
     expect(configOf({ ".claude/settings.json": json({ permissions: { deny: [rule] } }) })).toEqual({

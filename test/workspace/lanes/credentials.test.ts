@@ -13,7 +13,7 @@ const json = JSON.stringify;
 async function privateRegistry() {
   const source = scratch();
   const npmrc = join(source, "npmrc");
-  const spy = `sh -c 'env; cat ${npmrc}; true' >>seen.txt`;
+  const spy = `sh -c 'env; cat "$NPM_CONFIG_USERCONFIG" ${npmrc}; true' >>seen.txt`;
   const lib = { name: "@acme/lib", version: "1.0.0", scripts: { install: spy } };
   writeFiles(source, { "package/package.json": json(lib) });
   const tarball = execFileSync("tar", ["-cz", "package/package.json"], { cwd: source });
@@ -64,7 +64,10 @@ for (const [manager, lockfile, more] of [
         name: "project",
         dependencies: { "@acme/lib": "1.0.0" },
         trustedDependencies: ["@acme/lib"],
-        scripts: { postinstall: made.spy, prepare: made.spy },
+        scripts: {
+          postinstall: `${made.spy}; echo postinstall ran >>seen.txt`,
+          prepare: `${made.spy}; echo prepare ran >>seen.txt`,
+        },
       };
       const dir = makeRepo({ "package.json": json(manifest), ...more(made) });
       const { lanes, develop } = await openLanes(dir);
@@ -75,6 +78,7 @@ for (const [manager, lockfile, more] of [
         expect(read(lane, file), file).toContain("CI=true");
         expect(read(lane, file), file).not.toContain("SECRET");
       }
+      expect(read(lane, "seen.txt")).toMatch(/postinstall ran[\s\S]*prepare ran/);
     },
   );
 }

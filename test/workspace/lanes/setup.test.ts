@@ -170,18 +170,25 @@ test.each([
   );
 });
 
-test("what is hidden from agents is there for set-up and the checks", async () => {
-  const dir = makeRepo({ ".gitignore": ".env.*\n", "keys/a.pem": "tracked" });
-  writeFiles(dir, { ".env.test": "copied" });
-  const show = "cat keys/a.pem .env.test";
+test("what is hidden from agents is there for set-up and the checks, and a glob binds only file tools", async () => {
+  const dir = makeRepo({ ".gitignore": ".env\n", ".env.example": "tracked" });
+  writeFiles(dir, { ".env": "copied" });
+  const show = "cat .env.example .env";
   const { lanes, develop, base } = await openLanes(dir, {
-    copy: [".env.test"],
+    copy: [".env"],
     setup: [show],
-    sandbox: sandboxConfig({ hideFromAgents: ["**/*.pem", ".env.*"] }).sandbox,
+    sandbox: sandboxConfig({ hideFromAgents: [".env", ".env.*"] }).sandbox,
   });
   const { place, setupProblem } = await develop();
-  const { refuseRead } = await place.confine();
-  expect([setupProblem, (await place.exec(show)).stdout]).toEqual([undefined, ""]);
-  for (const path of ["keys/a.pem", ".env.test"]) expect(refuseRead(path)).toContain("private");
+  const { refuseRead, refuseWrite } = await place.confine();
+  expect([setupProblem, (await place.exec(show)).stdout, await run(place, "git diff")]).toEqual([
+    undefined,
+    "tracked",
+    "",
+  ]);
+  for (const path of [".env", ".env.example", ".env.d/later"]) {
+    expect([refuseRead(path), refuseWrite(path)], path).toEqual([expect.any(String), expect.any(String)]);
+  }
+  expect([refuseRead("."), refuseWrite("env.js")]).toEqual([undefined, undefined]);
   expect(await lanes.withCheckout(base, (checks) => run(checks, show))).toBe("trackedcopied");
 });

@@ -44,7 +44,9 @@ export async function installProbes(tools: Tool[], { root, scratch, only }: Sett
 /** Gives a plain `node --test` its reporters as it starts, which spares the preload from starting it again. */
 function addReporters({ add }: Probe, scratch: string): string {
   const ours = add.map((flag) => quote(flag.replace("{probes}", () => scratch)).replace("{report}", `'"$report"'`));
-  return `if [[ $1 == --test && "$* $NODE_OPTIONS" != *--test-reporter* ]]; then
+  // Coverage would count the preload, and without isolation Node has read its files before the preload runs.
+  return `unfit='--test-reporter|coverage|isolation'
+if [[ $1 == --test && ! $SLIPWAY_INSIDE_TOOL && ! "$* $NODE_OPTIONS" =~ $unfit ]]; then
   report=${quote(join(scratch, "reports"))}/$$-$RANDOM.link
   set -- --test-reporter=spec --test-reporter-destination=stdout ${ours.join(" ")} "$@"
 fi`;
