@@ -6,6 +6,13 @@ import { RUN_JOB } from "./scripts.ts";
 const ISOLATION =
   "--die-with-parent --new-session --unshare-user --unshare-pid --unshare-net --unshare-ipc --cap-drop ALL";
 
+/**
+ * Bubblewrap leaves our process group a moment before it asks to die with its parent, so a kill in between misses it.
+ * A process that stays in the group holds a pipe, and when that closes, every process in the namespace is ended.
+ */
+const HOLD_TETHER = "exec 6< <(exec sleep 2147483647 </dev/null 2>/dev/null)";
+const WATCH_TETHER = "( (read -r _ <&6; kill -KILL -1) & ) </dev/null >/dev/null 2>&1; exec 6<&-";
+
 /** Nearly all of a machine's sockets are in these: Docker, the SSH agent, D-Bus, X11, WSL's way into Windows. */
 export function linuxRules(): Rule[] {
   return [...rulesFor("private", ["/tmp", "/var/tmp"]), ...rulesFor("hidden", ["/run", "/mnt/wsl", "/mnt/wslg"])];
@@ -26,6 +33,7 @@ hide() {
 }
 ${mounts.join("\n")}
 ${coverSockets([...rules, ...ownSockets])}
+${HOLD_TETHER}
 exec bwrap ${ISOLATION} "\${mounts[@]}" "\${seals[@]}" -- /bin/bash --norc -c ${quote(insideScript(bridges))} bash "$@"
 `;
 }
@@ -64,7 +72,8 @@ function insideScript(bridges: Bridge[]): string {
     const ends = quote(`TCP4-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr,backlog=512`, `UNIX-CONNECT:"${socket}"`);
     return `(socat -t 60 ${ends} &) >/dev/null 2>&1`;
   });
-  return `${starts.join("\n")}
+  return `${WATCH_TETHER}
+${starts.join("\n")}
 for ((try = 0; try < 1000; try++)); do
   IFS= read -rd '' counts </proc/net/sockstat
   [[ $counts == *'TCP: inuse ${bridges.length} '* ]] && break
