@@ -11,11 +11,7 @@ export function isFolder(path: string): boolean {
 
 /** None for a folder that is absent, or closed to us. */
 export function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return unlessUnreadable(() => readdirSync(folder, { withFileTypes: true }), []);
 }
 
 export function namesIn(folder: string): string[] {
@@ -24,9 +20,13 @@ export function namesIn(folder: string): string[] {
 
 /** Empty for a file that is absent, or closed to us. */
 export function textIn(file: string): string {
+  return unlessUnreadable(() => readFileSync(file, "utf8"), "");
+}
+
+export function unlessUnreadable<Result>(read: () => Result, otherwise: Result): Result {
   try {
-    return readFileSync(file, "utf8");
+    return read();
   } catch {
-    return "";
+    return otherwise;
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { unlessUnreadable } from "../../store/files.ts";
 
 const MAX_LINKS = 40;
 
@@ -10,7 +11,7 @@ export function isWithin(path: string, folder: string): boolean {
 /** Where a write to this absolute path would land: links are followed, also those whose target does not exist yet. */
 export function realPath(path: string, links = 0): string {
   // Most of the paths that a sandbox hides are absent, and an error for each would be slow.
-  const real = unlessUnreadable(() => (existsSync(path) ? realpathSync.native(path) : undefined));
+  const real = unlessUnreadable(() => (existsSync(path) ? realpathSync.native(path) : undefined), undefined);
   if (real || dirname(path) === path) return real ?? path;
   const parent = realPath(dirname(path), links);
   const named = join(parent, basename(path));
@@ -28,15 +29,6 @@ export function expandHome(path: string, home: string): string {
 }
 
 function linkTarget(path: string): string | undefined {
-  return unlessUnreadable(() =>
-    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
-  );
-}
-
-function unlessUnreadable(read: () => string | undefined): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  const read = () => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined);
+  return unlessUnreadable(read, undefined);
 }

@@ -1,8 +1,9 @@
 // Which processes are the app's, and which ports they listen on. No port is ever probed unless it is found here.
 
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { unique } from "../../../core/lists.ts";
+import { textIn, unlessUnreadable } from "../../../store/files.ts";
 
 export interface Census {
   pids: number[];
@@ -23,8 +24,8 @@ export function takeCensus(leader: number, sandboxPorts?: number[]): Census {
   const sockets = listeningSockets();
   const ports = new Set<number>();
   for (const { pid } of processes.filter(({ pid }) => sandboxPorts || members.has(pid))) {
-    for (const descriptor of unlessGone(() => readdirSync(`/proc/${pid}/fd`), [])) {
-      const port = sockets.get(unlessGone(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`), ""));
+    for (const descriptor of unlessUnreadable(() => readdirSync(`/proc/${pid}/fd`), [])) {
+      const port = sockets.get(unlessUnreadable(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`), ""));
       if (port === undefined || sandboxPorts?.includes(port)) continue;
       ports.add(port);
       members.add(pid);
@@ -37,7 +38,7 @@ export function takeCensus(leader: number, sandboxPorts?: number[]): Census {
 export function listeningSockets(): Map<string, number> {
   const LISTEN = "0A";
   const rows = ["tcp", "tcp6"]
-    .flatMap((table) => unlessGone(() => readFileSync(`/proc/net/${table}`, "utf8"), "").split("\n"))
+    .flatMap((table) => textIn(`/proc/net/${table}`).split("\n"))
     .map((row) => row.trim().split(/\s+/))
     .filter((fields) => fields[3] === LISTEN);
   return new Map(rows.map((fields) => [`socket:[${fields[9]}]`, Number(`0x${fields[1]?.split(":")[1]}`)]));
@@ -47,19 +48,11 @@ function liveProcesses(): { pid: number; parent: number; session: number }[] {
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) => {
-      const stat = unlessGone(() => readFileSync(`/proc/${name}/stat`, "utf8"), "");
+      const stat = textIn(`/proc/${name}/stat`);
       // The program's name comes before these fields, and may hold spaces and brackets.
       const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       return !stat || state === "Z" ? [] : [{ pid: Number(name), parent: Number(parent), session: Number(session) }];
     });
-}
-
-function unlessGone<T>(read: () => T, otherwise: T): T {
-  try {
-    return read();
-  } catch {
-    return otherwise;
-  }
 }
 
 export function lsofCensus(group: number): Census {
